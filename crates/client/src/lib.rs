@@ -17,7 +17,7 @@ mod shared;
 
 pub use auth::{Auth, Impersonation, Secret, Source};
 pub use budget::Budget;
-pub use changes::{Change, Started, Target};
+pub use changes::{Mutation, Started, Target};
 pub use config::{Config, Endpoint, Endpoints, QuotaProject};
 pub use error::Error;
 pub use groups::Group;

@@ -1,7 +1,7 @@
 //! What a provider implements, free of the protocol's encoding.
 
-use crate::{Diagnostic, Path, Schema, Type, Value};
 use async_trait::async_trait;
+use gkeform_value::{Diagnostic, Path, Schema, Type, Value};
 use std::time::SystemTime;
 use tokio_util::sync::CancellationToken;
 

@@ -3,7 +3,7 @@
 use crate::Result;
 use gkeform_client::{Budget, Client};
 use gkeform_model::{last_segment, region_of};
-use gkeform_plugin::{Diagnostic, Value};
+use gkeform_value::{Diagnostic, Value};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use tokio_util::sync::CancellationToken;

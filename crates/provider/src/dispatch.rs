@@ -3,10 +3,10 @@
 use crate::{Context, DATA_SOURCES, DataSource, EPHEMERALS, RESOURCES, Resource, Result};
 use crate::{functions, settings};
 use gkeform_plugin::{
-    ApplyRequest, Attribute, Block, Diagnostic, Function, FunctionError, Kind, MoveRequest, Opened,
-    Outcome, Plan, PlanRequest, Provider, Renewal, Schema, Stored, Type, Value, async_trait,
-    has_errors,
+    ApplyRequest, Function, FunctionError, Kind, MoveRequest, Opened, Outcome, Plan, PlanRequest,
+    Provider, Renewal, Stored, async_trait,
 };
+use gkeform_value::{Attribute, Block, Diagnostic, Schema, Type, Value, has_errors};
 use std::sync::{OnceLock, atomic::Ordering};
 use tokio_util::sync::CancellationToken;
 

@@ -2,7 +2,7 @@
 
 use crate::Context;
 use gkeform_client::Budget;
-use gkeform_plugin::{Attribute, Block, Diagnostic, NestedBlock, Nesting, Path, Type, Value};
+use gkeform_value::{Attribute, Block, Diagnostic, NestedBlock, Nesting, Path, Type, Value};
 use jiff::SignedDuration;
 use std::time::Duration;
 

@@ -2,9 +2,8 @@
 
 use crate::Context;
 use gkeform_client::Error;
-use gkeform_plugin::{
-    ApplyRequest, Diagnostic, Outcome, Plan, PlanRequest, Schema, Stored, Value, async_trait,
-};
+use gkeform_plugin::{ApplyRequest, Outcome, Plan, PlanRequest, Stored, async_trait};
+use gkeform_value::{Diagnostic, Schema, Value};
 
 /// An error alone leaves the state as it was. To record state as well, put both in an `Outcome`.
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;

@@ -58,7 +58,7 @@ impl fmt::Display for Target {
 
 /// A request that starts an operation.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Change {
+pub struct Mutation {
     /// What it acts on, or makes.
     pub target: Target,
     /// The HTTP method.
@@ -69,7 +69,7 @@ pub struct Change {
     pub body: Value,
 }
 
-impl Change {
+impl Mutation {
     /// Makes `target` from a `Cluster` or `NodePool` message.
     pub fn create(target: Target, resource: Value) -> Self {
         let (path, field) = match &target {
@@ -119,7 +119,7 @@ impl Started {
 
 impl Client {
     /// [`start`](Self::start), then [`wait`](Self::wait).
-    pub async fn run(&self, change: Change, budget: &Budget) -> Result<Value> {
+    pub async fn run(&self, change: Mutation, budget: &Budget) -> Result<Value> {
         self.wait(self.start(change, budget).await?, budget).await
     }
 
@@ -127,7 +127,7 @@ impl Client {
     /// and retries what may pass. If a reply is lost, finds the operation rather than repeat it.
     ///
     /// Every error but [`Error::Unconfirmed`] means that GKE did not accept the change.
-    pub async fn start(&self, change: Change, budget: &Budget) -> Result<Started> {
+    pub async fn start(&self, change: Mutation, budget: &Budget) -> Result<Started> {
         change.target.segments().try_for_each(|segment| checked_segment(segment).map(drop))?;
         let url = self.config.endpoints.container.url(change.path.split('/'))?;
         let turn = self.queues.turn(&change.target, budget).await?;
@@ -143,7 +143,7 @@ impl Client {
 
     async fn insist(
         &self,
-        change: &Change,
+        change: &Mutation,
         url: &Url,
         attempt: &mut Attempt<'_>,
         budget: &Budget,
@@ -186,7 +186,7 @@ impl Client {
         }
     }
 
-    async fn send_change(&self, change: &Change, url: &Url) -> Result<Value> {
+    async fn send_change(&self, change: &Mutation, url: &Url) -> Result<Value> {
         let body = Some(&change.body).filter(|body| !body.is_null());
         let reply = self.send(change.method.clone(), url, body).await?;
         if reply.body.str_at("name").is_empty() {

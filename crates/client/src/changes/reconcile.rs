@@ -1,7 +1,7 @@
 //! Finding out what became of a request whose reply was lost. GKE has no idempotency keys.
 
 use super::operations::{is_done, start_of, target_of};
-use crate::{Budget, Change, Client, Error, Method, Result, retry::may_have_arrived};
+use crate::{Budget, Client, Error, Method, Mutation, Result, retry::may_have_arrived};
 use gkeform_model::json::JsonPath;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
@@ -12,7 +12,7 @@ const CLOCK_SKEW: SignedDuration = SignedDuration::from_secs(5);
 /// What is known about the tries at one change.
 pub struct Attempt<'a> {
     client: &'a Client,
-    change: &'a Change,
+    change: &'a Mutation,
     began: Timestamp,
     /// The name of what we would create was taken before we asked, so it can never be ours.
     taken: bool,
@@ -20,7 +20,7 @@ pub struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    pub async fn begin(client: &'a Client, change: &'a Change, budget: &Budget) -> Result<Self> {
+    pub async fn begin(client: &'a Client, change: &'a Mutation, budget: &Budget) -> Result<Self> {
         let taken = change.is_create() && client.find(&change.target, budget).await?.is_some();
         Ok(Self { client, change, began: Timestamp::now(), taken, in_doubt: false })
     }

@@ -1,7 +1,7 @@
 //! A change whose reply never comes is made once, and nobody else's is taken for it.
 
 use crate::support::*;
-use gkeform_client::{Budget, Change, Client, Error, Target};
+use gkeform_client::{Budget, Client, Error, Mutation, Target};
 use gkeform_emulator::{Command, FaultKind, Speed};
 use gkeform_model::Code;
 use serde_json::json;
@@ -15,12 +15,12 @@ async fn each_kind_of_change_is_made_once_whether_or_not_it_has_finished() {
         (create_cluster("a"), "clusters.create", "CREATE_CLUSTER"),
         (create_pool("a", "extra"), "nodePools.create", "CREATE_NODE_POOL"),
         (
-            Change::call(cluster.clone(), "setResourceLabels", labels),
+            Mutation::call(cluster.clone(), "setResourceLabels", labels),
             "setResourceLabels",
             "UPDATE_CLUSTER",
         ),
-        (Change::delete(pool), "nodePools.delete", "DELETE_NODE_POOL"),
-        (Change::delete(cluster), "clusters.delete", "DELETE_CLUSTER"),
+        (Mutation::delete(pool), "nodePools.delete", "DELETE_NODE_POOL"),
+        (Mutation::delete(cluster), "clusters.delete", "DELETE_CLUSTER"),
         // The first cluster's operations are still listed, and are not this one's.
         (create_cluster("a"), "clusters.create", "CREATE_CLUSTER"),
     ];

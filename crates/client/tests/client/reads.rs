@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use futures_util::future::try_join_all;
-use gkeform_client::{Change, Target};
+use gkeform_client::{Mutation, Target};
 use gkeform_model::json::JsonPath;
 use serde_json::json;
 
@@ -35,7 +35,7 @@ async fn group_sizes_take_one_listing_a_zone_and_follow_a_resize() {
     assert_eq!([sizes().await, sizes().await], [[1, 1, 1]; 2]);
     assert_eq!(cloud.requests("compute GET instanceGroupManagers"), 3);
 
-    let resize = Change::call(Target::Pool(pool.clone()), "setSize", json!({"nodeCount": 2}));
+    let resize = Mutation::call(Target::Pool(pool.clone()), "setSize", json!({"nodeCount": 2}));
     cloud.client.run(resize, &budget).await.unwrap();
     assert_eq!(sizes().await, [2, 2, 2]);
     let direct = cloud.client.fresh_groups(&urls, &budget).await.unwrap();

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use futures_util::future::join_all;
-use gkeform_client::{Budget, Change, Client, Error, Target};
+use gkeform_client::{Budget, Client, Error, Mutation, Target};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::{collection, prelude::*, sample::select, test_runner::TestRunner};
 use serde_json::{Value, json};
@@ -51,7 +51,7 @@ async fn an_endpoint_that_never_answered_is_not_retried_until_the_deadline() {
 async fn a_name_cannot_reach_another_resource() {
     let script = Script::answering(vec![a_cluster()]).await;
     for cluster in ["a/nodePools/b", "..", ""] {
-        let delete = Change::delete(Target::Cluster(name(cluster)));
+        let delete = Mutation::delete(Target::Cluster(name(cluster)));
         let error = script.client().start(delete, &applying()).await.unwrap_err();
         assert!(matches!(error, Error::Invalid { .. }), "{cluster}");
     }
@@ -101,7 +101,7 @@ async fn no_sequence_of_replies_causes_a_panic_or_a_hang() {
             let (a, group) = (name("a"), ["projects/p/zones/z/instanceGroupManagers/g"]);
             let results = tokio::join!(
                 client.run(create_cluster("a"), &budget),
-                client.run(Change::delete(Target::Cluster(name("b"))), &budget),
+                client.run(Mutation::delete(Target::Cluster(name("b"))), &budget),
                 client.cluster(&a, &budget),
                 client.groups(&group, &budget),
                 client.enable_service("p", "s", &budget),

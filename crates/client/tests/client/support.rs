@@ -1,7 +1,7 @@
 //! Servers to talk to, and clients that talk only to them.
 
 use axum::http::{HeaderMap, Method, StatusCode, Uri};
-use gkeform_client::{Auth, Budget, Change, Client, Config, Endpoints, Source, Target};
+use gkeform_client::{Auth, Budget, Client, Config, Endpoints, Mutation, Source, Target};
 use gkeform_emulator::{Command, Emulator, Fault, FaultKind, Options};
 use gkeform_model::{ApiVersion, ClusterName};
 use serde_json::{Value, json};
@@ -33,20 +33,23 @@ pub fn name(cluster: &str) -> ClusterName {
     ClusterName::new("project-a", "us-central1", cluster)
 }
 
-pub fn create_cluster(cluster: &str) -> Change {
-    Change::create(Target::Cluster(name(cluster)), json!({"name": cluster, "initialNodeCount": 1}))
+pub fn create_cluster(cluster: &str) -> Mutation {
+    Mutation::create(
+        Target::Cluster(name(cluster)),
+        json!({"name": cluster, "initialNodeCount": 1}),
+    )
 }
 
-pub fn create_pool(cluster: &str, pool: &str) -> Change {
-    Change::create(
+pub fn create_pool(cluster: &str, pool: &str) -> Mutation {
+    Mutation::create(
         Target::Pool(name(cluster).pool(pool)),
         json!({"name": pool, "initialNodeCount": 1}),
     )
 }
 
-pub fn update_cluster(cluster: &str) -> Change {
+pub fn update_cluster(cluster: &str) -> Mutation {
     let update = json!({"update": {"desiredCostManagementConfig": {"enabled": true}}});
-    Change::update(Target::Cluster(name(cluster)), update)
+    Mutation::update(Target::Cluster(name(cluster)), update)
 }
 
 pub async fn until(mut condition: impl FnMut() -> bool) {

@@ -1,10 +1,8 @@
 //! One function per call: decode, ask the provider, encode.
 
 use crate::wire::{self, Shape, messages as m};
-use crate::{
-    ApplyRequest, Diagnostic, Kind, MoveRequest, Outcome, PlanRequest, Provider, Schema, Stored,
-    Value,
-};
+use crate::{ApplyRequest, Kind, MoveRequest, Outcome, PlanRequest, Provider, Stored};
+use gkeform_value::{Diagnostic, Schema, Value};
 use std::{collections::BTreeMap, time::SystemTime};
 use tokio_util::sync::CancellationToken;
 

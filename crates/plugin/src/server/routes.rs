@@ -2,8 +2,9 @@
 
 use super::calls;
 use crate::wire::messages::{Empty, HealthReply, Reply};
-use crate::{Diagnostic, Kind, Provider};
+use crate::{Kind, Provider};
 use futures_util::{FutureExt, future::BoxFuture};
+use gkeform_value::Diagnostic;
 use prost::Message;
 use std::task::{Context, Poll};
 use std::{convert::Infallible, panic::AssertUnwindSafe, sync::Arc};

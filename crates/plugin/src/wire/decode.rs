@@ -1,7 +1,7 @@
 //! msgpack to [`Value`], in one pass.
 
 use super::{MAX_DEPTH, Mismatch, Shape, parse_number};
-use crate::{Step, Value};
+use gkeform_value::{Segment, Value};
 use rmp::{Marker, decode as read};
 use std::collections::BTreeMap;
 
@@ -35,7 +35,7 @@ fn value(input: &mut &[u8], shape: Shape<'_>, depth: usize) -> Result<Value, Mis
             Some(element) => {
                 let length = read::read_array_len(input).map_err(|_| wrong())? as usize;
                 let item = |index| {
-                    value(input, element, depth + 1).map_err(|e| e.under(Step::Index(index)))
+                    value(input, element, depth + 1).map_err(|e| e.under(Segment::Index(index)))
                 };
                 (0..length).map(item).collect::<Result<_, _>>().map(Value::List)
             }

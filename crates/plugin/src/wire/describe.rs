@@ -1,7 +1,8 @@
 //! Schemas, paths and diagnostics as protobuf messages.
 
 use super::messages as wire;
-use crate::{Block, Diagnostic, Function, Nesting, Path, Schema, Severity, Step, Type};
+use crate::Function;
+use gkeform_value::{Block, Diagnostic, Nesting, Path, Schema, Segment, Severity, Type};
 use serde_json::{Value as Json, json};
 
 fn type_json(ty: &Type) -> Json {
@@ -77,10 +78,10 @@ impl From<&Function> for wire::Function {
 
 impl From<Path> for wire::AttributePath {
     fn from(path: Path) -> Self {
-        let selectors = path.steps.into_iter().map(|step| match step {
-            Step::Attr(name) => wire::Selector::Attribute(name),
-            Step::Key(key) => wire::Selector::Key(key),
-            Step::Index(index) => wire::Selector::Index(index as i64),
+        let selectors = path.segments.into_iter().map(|step| match step {
+            Segment::Attr(name) => wire::Selector::Attribute(name),
+            Segment::Key(key) => wire::Selector::Key(key),
+            Segment::Index(index) => wire::Selector::Index(index as i64),
         });
         Self { steps: selectors.map(|step| wire::PathStep { selector: Some(step) }).collect() }
     }
@@ -92,6 +93,11 @@ impl From<Diagnostic> for wire::Diagnostic {
             Severity::Error => 1,
             Severity::Warning => 2,
         };
-        Self { severity, summary, detail, attribute: (!path.steps.is_empty()).then(|| path.into()) }
+        Self {
+            severity,
+            summary,
+            detail,
+            attribute: (!path.segments.is_empty()).then(|| path.into()),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! [`Value`] to msgpack.
 
 use super::{Mismatch, Shape};
-use crate::{Step, Value};
+use gkeform_value::{Segment, Value};
 use rmp::encode::{self as write, ByteBuf};
 
 /// Writes a value in full. Parts that do not fit the schema are written as null and reported, so
@@ -35,7 +35,7 @@ impl Encoder {
             (Value::List(items), _) if let Some(element) = shape.element() => {
                 _ = write::write_array_len(out, items.len() as u32);
                 for (index, item) in items.iter().enumerate() {
-                    self.part(item, element, || Step::Index(index));
+                    self.part(item, element, || Segment::Index(index));
                 }
             }
             (Value::Map(entries), Shape::Map(element)) => {
@@ -82,11 +82,11 @@ impl Encoder {
         }
     }
 
-    fn part(&mut self, value: &Value, shape: Shape<'_>, step: impl Fn() -> Step) {
+    fn part(&mut self, value: &Value, shape: Shape<'_>, step: impl Fn() -> Segment) {
         let before = self.mismatches.len();
         self.value(value, shape);
         for mismatch in &mut self.mismatches[before..] {
-            mismatch.path.steps.insert(0, step());
+            mismatch.path.segments.insert(0, step());
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Stored JSON state to [`Value`].
 
 use super::{Mismatch, Shape, parse_number};
-use crate::{Block, Step, Value};
+use gkeform_value::{Block, Segment, Value};
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
 
@@ -33,7 +33,7 @@ fn convert(json: Json, shape: Shape<'_>) -> Result<Value, Mismatch> {
         }
         (Json::Array(items), _) if let Some(element) = shape.element() => {
             let item =
-                |(index, item)| convert(item, element).map_err(|e| e.under(Step::Index(index)));
+                |(index, item)| convert(item, element).map_err(|e| e.under(Segment::Index(index)));
             items.into_iter().enumerate().map(item).collect::<Result<_, _>>().map(Value::List)
         }
         (Json::Object(given), _) if shape.has_members() => {

@@ -204,13 +204,13 @@ messages! {
 
 /// A reply that can say that its call failed.
 pub trait Reply: Message + Default + 'static {
-    fn failure(diagnostic: crate::Diagnostic) -> Self;
+    fn failure(diagnostic: gkeform_value::Diagnostic) -> Self;
 }
 
 macro_rules! replies_with_diagnostics {
     ($($name:ident),*) => {$(
         impl Reply for $name {
-            fn failure(diagnostic: crate::Diagnostic) -> Self {
+            fn failure(diagnostic: gkeform_value::Diagnostic) -> Self {
                 let mut reply = Self::default();
                 reply.diagnostics.push(diagnostic.into());
                 reply
@@ -223,7 +223,7 @@ replies_with_diagnostics!(MetadataReply, SchemaReply, FunctionsReply, Diagnostic
 replies_with_diagnostics!(PlanReply, ApplyReply, ImportReply, OpenReply, RenewReply);
 
 impl Reply for CallReply {
-    fn failure(diagnostic: crate::Diagnostic) -> Self {
+    fn failure(diagnostic: gkeform_value::Diagnostic) -> Self {
         let text = format!("{}: {}", diagnostic.summary, diagnostic.detail);
         Self { result: None, error: Some(FunctionError { text, argument: None }) }
     }

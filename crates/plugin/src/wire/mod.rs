@@ -12,7 +12,7 @@ pub use decode::decode;
 pub use encode::encode;
 pub use json::state_from_json;
 
-use crate::{Block, Nesting, Path, Step, Type};
+use gkeform_value::{Block, Nesting, Path, Segment, Type};
 use std::collections::BTreeMap;
 
 /// How deep a value may nest. The deepest in GKE's schemas is under 30.
@@ -20,7 +20,7 @@ const MAX_DEPTH: usize = 100;
 
 /// A value that does not fit its schema. It never quotes the value, which may be a secret.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{} {problem}", if path.steps.is_empty() { "the value".into() } else { format!("`{path}`") })]
+#[error("{} {problem}", if path.segments.is_empty() { "the value".into() } else { format!("`{path}`") })]
 pub struct Mismatch {
     path: Path,
     problem: String,
@@ -42,8 +42,8 @@ impl Mismatch {
     }
 
     /// Paths are built on the way out of a failure, so that success pays nothing for them.
-    fn under(mut self, step: Step) -> Self {
-        self.path.steps.insert(0, step);
+    fn under(mut self, step: Segment) -> Self {
+        self.path.segments.insert(0, step);
         self
     }
 }
@@ -74,8 +74,8 @@ impl<'a> From<&'a Type> for Shape<'a> {
     }
 }
 
-impl<'a> From<&'a crate::NestedBlock> for Shape<'a> {
-    fn from(nested: &'a crate::NestedBlock) -> Self {
+impl<'a> From<&'a gkeform_value::NestedBlock> for Shape<'a> {
+    fn from(nested: &'a gkeform_value::NestedBlock) -> Self {
         match nested.nesting {
             Nesting::Single => Self::Block(&nested.block),
             Nesting::List | Nesting::Set => Self::Blocks(&nested.block),
@@ -110,25 +110,27 @@ impl<'a> Shape<'a> {
         matches!(self, Self::Map(_) | Self::Object(_) | Self::Block(_))
     }
 
-    fn step_to(self, name: &str) -> Step {
+    fn step_to(self, name: &str) -> Segment {
         match self {
-            Self::Map(_) => Step::Key(name.into()),
-            _ => Step::Attr(name.into()),
+            Self::Map(_) => Segment::Key(name.into()),
+            _ => Segment::Attr(name.into()),
         }
     }
 
     /// Whether a sparse value of this shape leaves out a member.
-    fn omits(self, member: Self, value: &crate::Value) -> bool {
+    fn omits(self, member: Self, value: &gkeform_value::Value) -> bool {
         match value {
-            crate::Value::Null => !matches!(self, Self::Map(_)),
-            crate::Value::List(items) => items.is_empty() && matches!(member, Self::Blocks(_)),
+            gkeform_value::Value::Null => !matches!(self, Self::Map(_)),
+            gkeform_value::Value::List(items) => {
+                items.is_empty() && matches!(member, Self::Blocks(_))
+            }
             _ => false,
         }
     }
 }
 
 /// Reads a decimal number. The engine sends as text any that a float would not hold exactly.
-fn parse_number(text: &str) -> Option<crate::Value> {
+fn parse_number(text: &str) -> Option<gkeform_value::Value> {
     let whole =
         text.parse::<i64>().map(Into::into).or_else(|_| text.parse::<u64>().map(Into::into));
     whole.ok().or_else(|| text.parse::<f64>().ok().filter(|n| n.is_finite()).map(Into::into))

@@ -1,5 +1,5 @@
 use super::{Shape, decode, encode, state_from_json};
-use crate::{Attribute, Block, NestedBlock, Nesting, Type, Value};
+use gkeform_value::{Attribute, Block, NestedBlock, Nesting, Type, Value};
 use proptest::{collection, prelude::*, test_runner::RngSeed};
 use serde_json::json;
 

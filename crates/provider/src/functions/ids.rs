@@ -1,7 +1,8 @@
 //! The official provider's functions, which take resource ids apart.
 
 use gkeform_model::{is_zone, region_of};
-use gkeform_plugin::{Function, FunctionError, Parameter, Type, Value};
+use gkeform_plugin::{Function, FunctionError, Parameter};
+use gkeform_value::{Type, Value};
 
 /// What a function takes from its one argument.
 #[derive(Clone, Copy)]

@@ -2,11 +2,12 @@
 
 mod ids;
 
-use gkeform_plugin::{Function, FunctionError, Parameter, Type, Value};
+use gkeform_plugin::{Function, FunctionError, Parameter};
 use gkeform_rules::{
     capacity::{nodes_in_pod_range, pod_block_prefix, prefix_of},
     maintenance::{RecurringWindow, WeeklyError, weekly_window},
 };
+use gkeform_value::{Type, Value};
 
 const WINDOW_ATTRIBUTES: [&str; 3] = ["start_time", "end_time", "recurrence"];
 

@@ -8,7 +8,7 @@ use super::{
     table::{Argument, Form, Life, Setting, Table},
 };
 
-use gkeform_plugin::{Path, Value};
+use gkeform_value::{Path, Value};
 
 /// One resource's plan.
 pub struct Diff {

@@ -9,7 +9,7 @@ use super::{
     table::Effect,
 };
 use gkeform_model::is_zone;
-use gkeform_plugin::{Diagnostic, Path, Value};
+use gkeform_value::{Diagnostic, Path, Value};
 
 /// The most pools that one message lists.
 const LISTED: usize = 20;

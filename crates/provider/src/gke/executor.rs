@@ -7,7 +7,7 @@ use super::{
     steps::Step,
     table::{Call, Order},
 };
-use gkeform_client::{Budget, Change, Client, Error, Target};
+use gkeform_client::{Budget, Client, Error, Mutation, Target};
 use gkeform_model::{ApiError, ClusterName, Code, PoolName, json::JsonPath};
 use serde_json::{Value as Json, json};
 use std::{collections::HashSet, sync::Arc, time::Duration};
@@ -124,7 +124,7 @@ impl Executor<'_> {
         Ok(())
     }
 
-    async fn run(&self, change: Change) -> Result<(), Error> {
+    async fn run(&self, change: Mutation) -> Result<(), Error> {
         loop {
             match self.client.run(change.clone(), self.budget).await {
                 Err(Error::OperationFailed { error, .. }) if self.creating && may_pass(&error) => {
@@ -137,7 +137,7 @@ impl Executor<'_> {
 
     /// Deletes a cluster or a pool. One that is gone already is no failure.
     pub async fn delete(&self, target: &Target) -> Result<(), Failure> {
-        match self.run(Change::delete(target.clone())).await {
+        match self.run(Mutation::delete(target.clone())).await {
             Err(error) if !error.is_not_found() => Err(Failure::to("delete", target, error)),
             _ => Ok(()),
         }
@@ -194,12 +194,12 @@ impl Executor<'_> {
     }
 }
 
-fn request(target: &Target, step: &Step) -> Change {
+fn request(target: &Target, step: &Step) -> Mutation {
     let (target, fields) = (target.clone(), step.fields.clone());
     match step.call {
-        Call::UpdateCluster => Change::update(target, json!({"update": fields})),
-        Call::UpdatePool => Change::update(target, fields),
-        Call::Method(name) => Change::call(target, name, fields),
+        Call::UpdateCluster => Mutation::update(target, json!({"update": fields})),
+        Call::UpdatePool => Mutation::update(target, fields),
+        Call::Method(name) => Mutation::call(target, name, fields),
     }
 }
 

@@ -5,7 +5,7 @@ use super::{
     table::{Argument, Form, Table},
 };
 use gkeform_model::{Message, Shape, json::JsonPath};
-use gkeform_plugin::{Diagnostic, Path, Value};
+use gkeform_value::{Diagnostic, Path, Value};
 use heck::ToLowerCamelCase;
 use serde_json::Value as Json;
 

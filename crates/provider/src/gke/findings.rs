@@ -7,8 +7,8 @@ use super::{
 };
 use crate::Context;
 use gkeform_model::Kind;
-use gkeform_plugin::{Diagnostic, Path};
 use gkeform_rules::{Finding, Severity};
+use gkeform_value::{Diagnostic, Path};
 use heck::ToLowerCamelCase;
 use serde_json::{Value as Json, json};
 

@@ -3,7 +3,7 @@
 
 use super::{diff::Forced, mapping::is_zero, table::Place};
 use crate::Context;
-use gkeform_plugin::{Attribute, Block, Diagnostic, Path, Type, Value};
+use gkeform_value::{Attribute, Block, Diagnostic, Path, Type, Value};
 
 const NAMES: [&str; 7] =
     ["cluster", "deletion_policy", "id", "location", "operation", "project", "timeouts"];

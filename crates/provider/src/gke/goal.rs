@@ -12,7 +12,7 @@ use super::{
     table::{Argument, Draft, Life, Place, Route, Setting, Table, spelling},
 };
 use gkeform_model::json::JsonPath;
-use gkeform_plugin::Value;
+use gkeform_value::Value;
 use serde_json::Value as Json;
 
 /// A cluster or a pool as GKE holds it.

@@ -3,7 +3,7 @@
 //! The official provider reads that field as a JSON object and ignores our key, so state can move
 //! both ways. State that it wrote has no notes, and must work without them.
 
-use gkeform_plugin::Value;
+use gkeform_value::Value;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use std::collections::BTreeMap;

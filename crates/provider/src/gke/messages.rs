@@ -10,7 +10,7 @@ use super::{
     table::{Argument, Omitted},
 };
 use gkeform_client::Target;
-use gkeform_plugin::{Diagnostic, Path, Value};
+use gkeform_value::{Diagnostic, Path, Value};
 
 /// A provider is not told a resource's address, but the engine prints it above each message.
 const ADDRESS: &str = "ADDRESS is the one after `with` above. With OpenTofu, write `tofu`.";

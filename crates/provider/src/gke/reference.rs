@@ -2,7 +2,7 @@
 
 use super::table::{Argument, CLUSTER, Effect, Form, Life, Omitted, POOL, Table};
 use gkeform_model::Kind;
-use gkeform_plugin::{Type, Value};
+use gkeform_value::{Type, Value};
 use std::fmt::Write;
 
 /// Each page's path in the repository, and its text.

@@ -2,7 +2,8 @@
 
 use super::outputs;
 use crate::{Context, DataSource, Result, context::known, failure};
-use gkeform_plugin::{Attribute, Block, Outcome, Schema, Type, Value, async_trait};
+use gkeform_plugin::{Outcome, async_trait};
+use gkeform_value::{Attribute, Block, Schema, Type, Value};
 use std::sync::LazyLock;
 
 static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {

@@ -3,7 +3,8 @@
 use super::{block, outputs};
 use crate::{Context, DataSource, Result, context::known, failure};
 use gkeform_model::json::JsonPath;
-use gkeform_plugin::{Attribute, Outcome, Schema, Type, Value, async_trait};
+use gkeform_plugin::{Outcome, async_trait};
+use gkeform_value::{Attribute, Schema, Type, Value};
 use serde_json::Value as Json;
 use std::sync::LazyLock;
 

@@ -3,9 +3,8 @@
 use super::{check_service, outputs, plan_service, project_and_service, service_block};
 use crate::{Context, Resource, Result, Timeouts, failure};
 use gkeform_model::json::JsonPath;
-use gkeform_plugin::{
-    ApplyRequest, Diagnostic, Outcome, Plan, PlanRequest, Schema, Stored, Type, Value, async_trait,
-};
+use gkeform_plugin::{ApplyRequest, Outcome, Plan, PlanRequest, Stored, async_trait};
+use gkeform_value::{Diagnostic, Schema, Type, Value};
 use std::sync::LazyLock;
 
 const TIMEOUTS: Timeouts = Timeouts(&[("create", 20), ("read", 10), ("delete", 20)]);

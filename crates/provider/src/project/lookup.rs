@@ -4,7 +4,8 @@ use super::{block, outputs};
 use crate::{Context, DataSource, Result, context::known, failure};
 use gkeform_client::Error;
 use gkeform_model::{json::JsonPath, last_segment};
-use gkeform_plugin::{Attribute, Diagnostic, Outcome, Schema, Type, Value, async_trait};
+use gkeform_plugin::{Outcome, async_trait};
+use gkeform_value::{Attribute, Diagnostic, Schema, Type, Value};
 use std::sync::LazyLock;
 
 const LABELS: [&str; 3] = ["labels", "terraform_labels", "effective_labels"];

@@ -16,7 +16,8 @@ pub use zones::Zones;
 
 use crate::{Context, Result};
 use gkeform_model::last_segment;
-use gkeform_plugin::{Attribute, Block, Diagnostic, Plan, PlanRequest, Type, Value};
+use gkeform_plugin::{Plan, PlanRequest};
+use gkeform_value::{Attribute, Block, Diagnostic, Type, Value};
 
 /// A block with the `id` that the official provider's SDK adds to every type.
 fn block(description: &str) -> Block {

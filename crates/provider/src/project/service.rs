@@ -5,10 +5,8 @@ use crate::settings::{DELETION_POLICIES, one_of};
 use crate::{Context, Resource, Result, Timeouts, failure};
 use gkeform_client::{Budget, Client, Error};
 use gkeform_model::json::JsonPath;
-use gkeform_plugin::{
-    ApplyRequest, Attribute, Diagnostic, Outcome, Plan, PlanRequest, Schema, Stored, Type, Value,
-    async_trait,
-};
+use gkeform_plugin::{ApplyRequest, Outcome, Plan, PlanRequest, Stored, async_trait};
+use gkeform_value::{Attribute, Diagnostic, Schema, Type, Value};
 use std::sync::LazyLock;
 
 const TIMEOUTS: Timeouts =

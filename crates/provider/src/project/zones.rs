@@ -3,7 +3,8 @@
 use super::block;
 use crate::{Context, DataSource, Result, context::known, failure, settings::one_of};
 use gkeform_model::{json::JsonPath, last_segment};
-use gkeform_plugin::{Attribute, Diagnostic, Outcome, Schema, Type, Value, async_trait};
+use gkeform_plugin::{Outcome, async_trait};
+use gkeform_value::{Attribute, Diagnostic, Schema, Type, Value};
 use std::sync::LazyLock;
 
 static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {

@@ -4,7 +4,7 @@ use super::{Settings, variable_for};
 use crate::{Result, failure, timeouts::duration};
 use gkeform_client::{Auth, Config, Endpoint, Endpoints, Impersonation, QuotaProject, Source};
 use gkeform_model::ApiVersion;
-use gkeform_plugin::{Diagnostic, Value};
+use gkeform_value::{Diagnostic, Value};
 
 /// While one of these is unknown, a request could go to the wrong place or as the wrong account.
 const CONNECTION: &[&str] = &[

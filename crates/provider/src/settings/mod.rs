@@ -12,7 +12,7 @@ pub use validate::{one_of, validate};
 use crate::{Attribution, Context};
 use gkeform_client::Client;
 use gkeform_model::last_segment;
-use gkeform_plugin::{Diagnostic, Value};
+use gkeform_value::{Diagnostic, Value};
 use tokio_util::sync::CancellationToken;
 
 /// The values of `deletion_policy`, here and on resources.

@@ -1,6 +1,6 @@
 //! The provider block's arguments.
 
-use gkeform_plugin::{Attribute, Block, NestedBlock, Nesting, Schema, Type};
+use gkeform_value::{Attribute, Block, NestedBlock, Nesting, Schema, Type};
 use std::sync::LazyLock;
 
 /// Each service for which an official provider, 7.33 to 8.0, has a `…_custom_endpoint` argument.

@@ -2,7 +2,7 @@ use super::{SCHEMA, Settings, validate};
 use crate::Attribution;
 use gkeform_client::{Config, QuotaProject, Source};
 use gkeform_model::ApiVersion;
-use gkeform_plugin::Value;
+use gkeform_value::Value;
 use serde_json::json;
 
 fn within<T>(block: &Value, variables: &[(&str, &str)], look: impl Fn(&Settings<'_>) -> T) -> T {

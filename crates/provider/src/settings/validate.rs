@@ -2,7 +2,7 @@
 
 use super::{DELETION_POLICIES, Settings};
 use crate::timeouts::check_duration;
-use gkeform_plugin::{Diagnostic, Path, Value};
+use gkeform_value::{Diagnostic, Path, Value};
 
 const CHOICES: &[(&str, &[&str])] = &[
     ("api_version", &["v1", "v1beta1"]),

@@ -14,9 +14,9 @@ use crate::gke::{
     table::Order,
 };
 use futures_util::future::join_all;
-use gkeform_client::{Change, Error, Target};
+use gkeform_client::{Error, Mutation, Target};
 use gkeform_model::{ClusterName, json::JsonPath};
-use gkeform_plugin::{Diagnostic, Path, Value};
+use gkeform_value::{Diagnostic, Path, Value};
 use std::collections::{HashMap, HashSet};
 
 /// The cluster's own changes go first and last, and its pools change side by side in between.
@@ -64,7 +64,7 @@ async fn run(
     if task.action != Action::Update && !is_in_request {
         let created = executor
             .client
-            .run(Change::create(target.clone(), task.creation()), executor.budget)
+            .run(Mutation::create(target.clone(), task.creation()), executor.budget)
             .await;
         // In the list of pools, a broken one would look like the one that was asked for.
         if matches!(created, Err(Error::OperationFailed { .. })) {

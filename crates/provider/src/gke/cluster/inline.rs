@@ -13,7 +13,7 @@ use crate::gke::{
     pool::{self, plan::DEFAULT_PREFIX},
     table::{POOL, Setting},
 };
-use gkeform_plugin::{Diagnostic, Path, Value};
+use gkeform_value::{Diagnostic, Path, Value};
 use std::collections::{HashMap, HashSet};
 
 /// A pool's name, or `""` while it is unknown.

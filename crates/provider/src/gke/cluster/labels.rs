@@ -4,7 +4,7 @@
 //! the attribution label. `effective_labels` is everything on the cluster, other tools' included.
 
 use crate::{Attribution, Context};
-use gkeform_plugin::Value;
+use gkeform_value::Value;
 use std::collections::BTreeMap;
 
 const ATTRIBUTION: &str = "goog-terraform-provisioned";

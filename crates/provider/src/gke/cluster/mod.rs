@@ -27,7 +27,8 @@ use super::{
 use crate::{Context, Result, Timeouts, context::known, failure};
 use gkeform_client::{Budget, Client, Error, Target};
 use gkeform_model::{ClusterName, json::JsonPath};
-use gkeform_plugin::{Diagnostic, NestedBlock, Nesting, Path, Schema, Value, async_trait};
+use gkeform_plugin::async_trait;
+use gkeform_value::{Diagnostic, NestedBlock, Nesting, Path, Schema, Value};
 use inline::Task;
 use labels::LabelPolicy;
 use serde_json::Value as Json;

@@ -15,7 +15,7 @@ use crate::gke::{
     pool::{self, plan::forget_groups},
     table::{CLUSTER, Setting, spelling},
 };
-use gkeform_plugin::{Diagnostic, Value};
+use gkeform_value::{Diagnostic, Value};
 
 /// Plans a cluster, its inline pools and its default pool.
 pub fn plan(setting: Setting, memory: &Memory, policy: &LabelPolicy, stage: Stage) -> Proposal {

@@ -13,8 +13,8 @@ use crate::gke::{
     table::{POOL, Setting},
 };
 use gkeform_model::json::JsonPath;
-use gkeform_plugin::{Diagnostic, Path, Value};
 use gkeform_rules::{UNKNOWN, unknown};
+use gkeform_value::{Diagnostic, Path, Value};
 use serde_json::{Value as Json, json};
 
 const IP_ENDPOINTS: &str = "controlPlaneEndpointsConfig.ipEndpointsConfig";

@@ -21,8 +21,8 @@ use crate::{
     },
 };
 use gkeform_model::{api, json::JsonPath};
-use gkeform_plugin::{Diagnostic, Path, Value};
 use gkeform_rules::{Input, UNKNOWN, check_cluster, check_service};
+use gkeform_value::{Diagnostic, Path, Value};
 use jiff::Timestamp;
 use serde_json::Value as Json;
 use std::collections::HashMap;

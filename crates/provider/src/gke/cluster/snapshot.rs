@@ -12,7 +12,7 @@ use crate::{
 };
 use gkeform_client::{Budget, Group};
 use gkeform_model::{ClusterName, json::JsonPath, last_segment};
-use gkeform_plugin::Value;
+use gkeform_value::Value;
 use serde_json::Value as Json;
 use std::{sync::Arc, time::Duration};
 

@@ -8,7 +8,8 @@ use crate::{
     gke::{frame, lifecycle::Managed, memory::Memory},
 };
 use gkeform_model::ClusterName;
-use gkeform_plugin::{Attribute, Block, Diagnostic, Outcome, Schema, Type, Value, async_trait};
+use gkeform_plugin::{Outcome, async_trait};
+use gkeform_value::{Attribute, Block, Diagnostic, Schema, Type, Value};
 use std::sync::LazyLock;
 
 /// The data source.

@@ -11,7 +11,7 @@ use crate::gke::{
 };
 
 use gkeform_model::json::JsonPath;
-use gkeform_plugin::Value;
+use gkeform_value::Value;
 use serde_json::Value as Json;
 use std::collections::HashMap;
 

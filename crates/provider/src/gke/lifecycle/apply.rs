@@ -11,9 +11,10 @@ use crate::{
         table::Setting,
     },
 };
-use gkeform_client::{Budget, Change, Error, Target};
+use gkeform_client::{Budget, Error, Mutation, Target};
 use gkeform_model::Code;
-use gkeform_plugin::{ApplyRequest, Diagnostic, Outcome, Value, has_errors};
+use gkeform_plugin::{ApplyRequest, Outcome};
+use gkeform_value::{Diagnostic, Value, has_errors};
 
 pub async fn create<T: Managed>(
     managed: &T,
@@ -29,7 +30,7 @@ pub async fn create<T: Managed>(
     let (client, budget) = (cx.client()?, T::TIMEOUTS.budget(cx, &planned, "create"));
     let executor = Executor { client, budget: &budget, creating: true };
 
-    let change = Change::create(target.clone(), managed.creation(job));
+    let change = Mutation::create(target.clone(), managed.creation(job));
     let started = client.start(change, &budget).await.map_err(|error| refusal(&target, error))?;
     let operation = started.name().to_owned();
     let created = match client.wait(started, &budget).await {

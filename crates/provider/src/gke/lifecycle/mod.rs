@@ -15,9 +15,8 @@ use super::{
 use crate::{Context, Resource, Result, Timeouts, failure, settings};
 use gkeform_client::{Budget, Client, Error, Target};
 use gkeform_model::json::JsonPath;
-use gkeform_plugin::{
-    ApplyRequest, Diagnostic, Outcome, Plan, PlanRequest, Schema, Stored, Value, async_trait,
-};
+use gkeform_plugin::{ApplyRequest, Outcome, Plan, PlanRequest, Stored, async_trait};
+use gkeform_value::{Diagnostic, Schema, Value};
 use serde_json::Value as Json;
 use std::sync::Arc;
 

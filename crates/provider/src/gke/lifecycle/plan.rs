@@ -13,7 +13,8 @@ use crate::{
         table::Setting,
     },
 };
-use gkeform_plugin::{Diagnostic, Path, Plan, PlanRequest, Value};
+use gkeform_plugin::{Plan, PlanRequest};
+use gkeform_value::{Diagnostic, Path, Value};
 
 pub async fn plan(managed: &impl Managed, cx: &Context, request: PlanRequest) -> Result<Plan> {
     let PlanRequest { prior, config, private, .. } = request;

@@ -2,7 +2,7 @@
 
 use super::write::is_sent;
 use crate::gke::table::{Argument, Form, Omitted};
-use gkeform_plugin::Value;
+use gkeform_value::Value;
 
 /// One argument whose value differs.
 #[derive(Clone)]

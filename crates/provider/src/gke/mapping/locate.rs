@@ -1,7 +1,7 @@
 //! From a path in the API's JSON back to the argument that serves it.
 
 use crate::gke::table::{Argument, Form, Life, Omitted};
-use gkeform_plugin::Path;
+use gkeform_value::Path;
 
 /// The argument nearest to `api_path`, which may hold list indexes and map keys, and its place
 /// under `root`. A path into a set stops at the set, whose elements have no index.

@@ -17,7 +17,7 @@ pub use schema::block;
 pub use validate::validate;
 pub use write::{api_value, overlay, strip_outputs, write, write_with_outputs};
 
-use gkeform_plugin::Value;
+use gkeform_value::Value;
 
 /// Dotted paths through blocks that appear once.
 pub trait Dig {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::gke::table::{Argument, Form, Life, Omitted, Presence, Setting};
 use gkeform_model::Kind;
-use gkeform_plugin::Value;
+use gkeform_value::Value;
 
 /// What a plan is made for.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::gke::table::{Argument, Form, Omitted, Presence, Source};
 use gkeform_model::json::JsonPath;
-use gkeform_plugin::{Type, Value};
+use gkeform_value::{Type, Value};
 use serde_json::Value as Json;
 
 /// The state for `api`. `remembered` is the last state or plan, or null if there is none. It gives

@@ -1,7 +1,7 @@
 //! The schema that the engine sees.
 
 use crate::gke::table::{Argument, Form, Omitted};
-use gkeform_plugin::{Attribute, Block, NestedBlock, Nesting};
+use gkeform_value::{Attribute, Block, NestedBlock, Nesting};
 
 /// The block that holds `arguments`.
 pub fn block(arguments: &[Argument]) -> Block {

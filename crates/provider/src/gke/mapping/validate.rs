@@ -2,7 +2,7 @@
 
 use crate::gke::table::{Argument, Form};
 use gkeform_model::Kind;
-use gkeform_plugin::{Diagnostic, Path, Value};
+use gkeform_value::{Diagnostic, Path, Value};
 
 /// Every such problem in the configuration of the resource or block at `root`.
 pub fn validate(arguments: &[Argument], config: &Value, root: &Path) -> Vec<Diagnostic> {

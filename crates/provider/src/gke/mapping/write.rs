@@ -3,8 +3,8 @@
 use super::{Change, is_zero, read::key_of};
 use crate::gke::table::{Argument, Form, Omitted, Place};
 use gkeform_model::{Kind, Message, Shape, json::JsonPath};
-use gkeform_plugin::{Type, Value};
 use gkeform_rules::{UNKNOWN, unknown};
+use gkeform_value::{Type, Value};
 use serde_json::{Map, Value as Json};
 
 /// The API object that `value` asks for. What is not yet known is the rules' marker for that.

@@ -19,7 +19,8 @@ use super::{
 use crate::{Context, Result, Timeouts, context::known, failure};
 use gkeform_client::{Budget, Client, Error, Target};
 use gkeform_model::{ClusterName, PoolName, json::JsonPath, last_segment};
-use gkeform_plugin::{Attribute, Diagnostic, Path, Schema, Type, Value, async_trait};
+use gkeform_plugin::async_trait;
+use gkeform_value::{Attribute, Diagnostic, Path, Schema, Type, Value};
 use serde_json::Value as Json;
 use std::sync::{Arc, LazyLock};
 

@@ -7,7 +7,7 @@ use crate::gke::{
     table::{Effect, POOL, Setting, spelling},
 };
 use gkeform_model::VersionPrefix;
-use gkeform_plugin::{Diagnostic, Path, Value};
+use gkeform_value::{Diagnostic, Path, Value};
 
 /// What a generated name starts with if no `name_prefix` is given.
 pub const DEFAULT_PREFIX: &str = "terraform-";

@@ -16,8 +16,8 @@ use crate::{
 };
 use gkeform_client::Target;
 use gkeform_model::{ClusterName, PoolName, api, json::JsonPath, last_segment};
-use gkeform_plugin::{Diagnostic, Path};
 use gkeform_rules::{Input, UNKNOWN, check_pool, check_service};
+use gkeform_value::{Diagnostic, Path};
 use jiff::Timestamp;
 use serde_json::{Value as Json, json};
 use std::sync::Arc;

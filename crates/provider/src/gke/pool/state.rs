@@ -10,7 +10,7 @@ use crate::gke::{
 };
 
 use gkeform_model::json::JsonPath;
-use gkeform_plugin::Value;
+use gkeform_value::Value;
 use serde_json::Value as Json;
 
 /// The pool as it is. Without `groups`, Compute Engine was not asked and the size is as remembered.

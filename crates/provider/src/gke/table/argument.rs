@@ -2,7 +2,7 @@
 
 use super::spelling::Spelling;
 use gkeform_model::{Field, Kind};
-use gkeform_plugin::{Path, Type, Value};
+use gkeform_value::{Path, Type, Value};
 use serde_json::Value as Json;
 
 /// An attribute or a block, with everything that schema, requests, read-back and docs derive from.

@@ -8,7 +8,7 @@ use super::{
     spelling::{self, Spelling},
 };
 use gkeform_model::{Field, Kind, Message, Shape};
-use gkeform_plugin::{Type, Value};
+use gkeform_value::{Type, Value};
 use heck::ToSnakeCase;
 use serde_json::Value as Json;
 

@@ -1,7 +1,7 @@
 //! Which call changes which API field.
 
 use gkeform_model::{Field, Kind, Message, api, json::JsonPath};
-use gkeform_plugin::Value;
+use gkeform_value::Value;
 use serde_json::Value as Json;
 
 /// An API method that changes a cluster or a pool.

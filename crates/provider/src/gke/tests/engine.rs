@@ -2,10 +2,8 @@
 
 use crate::GkeProvider;
 use gkeform_emulator::{Emulator, Options};
-use gkeform_plugin::{
-    ApplyRequest, Block, Diagnostic, Kind, Nesting, PlanRequest, Provider, Stored, Type, Value,
-    has_errors,
-};
+use gkeform_plugin::{ApplyRequest, Kind, PlanRequest, Provider, Stored};
+use gkeform_value::{Block, Diagnostic, Nesting, Type, Value, has_errors};
 use serde_json::{Value as Json, json};
 use std::{collections::BTreeMap, task::Poll};
 use tokio_util::sync::CancellationToken;

@@ -10,7 +10,7 @@ use crate::gke::{
 };
 use gkeform_emulator::Options;
 use gkeform_model::{Kind, json::JsonPath};
-use gkeform_plugin::{Type, Value};
+use gkeform_value::{Type, Value};
 use serde_json::{Value as Json, json};
 
 /// Each attribute that a configuration can set, after the blocks that enclose it.

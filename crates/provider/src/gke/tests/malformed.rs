@@ -4,7 +4,8 @@ use super::engine::{CLUSTER, Config, Engine, block_on, schema, type_of};
 use crate::gke::{cluster, clusters_in_state, memory::Memory};
 use fastrand::Rng;
 use gkeform_emulator::Options;
-use gkeform_plugin::{ApplyRequest, PlanRequest, Provider, Stored, Value, state_from_json};
+use gkeform_plugin::{ApplyRequest, PlanRequest, Provider, Stored, state_from_json};
+use gkeform_value::Value;
 use serde_json::{Value as Json, json};
 use tokio_util::sync::CancellationToken;
 

@@ -6,7 +6,7 @@ use crate::gke::{
     table::{Call, Draft, Effect, Life, Order, Place, Source, builder::Builder, spelling},
 };
 use gkeform_model::{is_zone, json::JsonPath};
-use gkeform_plugin::{Type, Value};
+use gkeform_value::{Type, Value};
 use serde_json::{Value as Json, json};
 
 pub fn rows(t: &mut Builder) {

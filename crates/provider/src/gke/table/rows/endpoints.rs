@@ -9,7 +9,7 @@ use crate::gke::{
     table::{Call, Draft, Order, Place, Setting, Source, builder::Builder, spelling},
 };
 use gkeform_model::json::JsonPath;
-use gkeform_plugin::Value;
+use gkeform_value::Value;
 use serde_json::{Value as Json, json};
 
 const IP: &str = "controlPlaneEndpointsConfig.ipEndpointsConfig";

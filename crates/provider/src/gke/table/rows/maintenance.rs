@@ -6,7 +6,7 @@ use crate::gke::{
     table::{Call, Draft, Order, Place, Source, builder::Builder, spelling},
 };
 use gkeform_model::json::JsonPath;
-use gkeform_plugin::Value;
+use gkeform_value::Value;
 
 pub fn rows(t: &mut Builder) {
     t.at("maintenance_policy").resets().unless_blank();

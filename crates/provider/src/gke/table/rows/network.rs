@@ -5,7 +5,7 @@ use crate::gke::table::{
     Call, Draft, Effect, Life, Order, Place, Presence, Source, builder::Builder, spelling,
 };
 use gkeform_model::json::JsonPath;
-use gkeform_plugin::{Type, Value};
+use gkeform_value::{Type, Value};
 use serde_json::Value as Json;
 
 const CANNOT_BE_TURNED_OFF: Life =

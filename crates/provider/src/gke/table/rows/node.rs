@@ -6,7 +6,7 @@ use crate::gke::{
     table::{Call, Draft, Effect, Place, builder::Builder, spelling},
 };
 use gkeform_model::json::JsonPath;
-use gkeform_plugin::Value;
+use gkeform_value::Value;
 use serde_json::Value as Json;
 
 pub fn rows(t: &mut Builder) {

@@ -6,7 +6,7 @@ use crate::gke::{
     table::{Call, Draft, Effect, Order, Source, builder::Builder, spelling},
 };
 use gkeform_model::json::JsonPath;
-use gkeform_plugin::{Type, Value};
+use gkeform_value::{Type, Value};
 
 pub fn rows(t: &mut Builder) {
     t.exclude("autopilotConfig, autoscaling.autoprovisioned", SERVER_MANAGED);

@@ -1,68 +1,7 @@
-//! Errors and warnings, and the attributes they point at.
+//! Errors and warnings.
 
+use crate::path::Path;
 use std::fmt;
-
-/// One step from a value into a part of it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Step {
-    /// An attribute or a type of block.
-    Attr(String),
-    /// An element of a list.
-    Index(usize),
-    /// An entry of a map.
-    Key(String),
-}
-
-/// A place in a resource. Prints as `a[0].b["key"]`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Path {
-    /// The steps from the resource down.
-    pub steps: Vec<Step>,
-}
-
-impl Path {
-    /// The resource itself.
-    pub const fn root() -> Self {
-        Self { steps: Vec::new() }
-    }
-
-    /// An attribute or type of block under this place.
-    pub fn attr(&self, name: &str) -> Self {
-        self.then(Step::Attr(name.into()))
-    }
-
-    /// An element of the list at this place.
-    pub fn index(&self, index: usize) -> Self {
-        self.then(Step::Index(index))
-    }
-
-    /// An entry of the map at this place.
-    pub fn key(&self, key: &str) -> Self {
-        self.then(Step::Key(key.into()))
-    }
-
-    fn then(&self, step: Step) -> Self {
-        Self { steps: self.steps.iter().cloned().chain([step]).collect() }
-    }
-}
-
-impl From<&str> for Path {
-    /// The top-level attribute with this name.
-    fn from(name: &str) -> Self {
-        Self::root().attr(name)
-    }
-}
-
-impl fmt::Display for Path {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.steps.iter().enumerate().try_for_each(|(position, step)| match step {
-            Step::Attr(name) if position == 0 => write!(f, "{name}"),
-            Step::Attr(name) => write!(f, ".{name}"),
-            Step::Index(index) => write!(f, "[{index}]"),
-            Step::Key(key) => write!(f, "[{key:?}]"),
-        })
-    }
-}
 
 /// Whether a diagnostic stops the command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

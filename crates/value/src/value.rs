@@ -66,6 +66,30 @@ impl Value {
         }
     }
 
+    /// The value at a dotted path through blocks that appear once. It is null if a block on the
+    /// way is absent, and unknown if one is unknown.
+    pub fn get_nested(&self, path: &str) -> &Value {
+        match path.split_once('.') {
+            None => self.get(path),
+            Some((block, rest)) => self.get(block).first().get_nested(rest),
+        }
+    }
+
+    /// Sets the value at a dotted path. It does nothing unless every block on the way is there.
+    pub fn set_nested(&mut self, path: &str, value: Value) {
+        let Some((block, rest)) = path.split_once('.') else {
+            if matches!(self, Self::Map(_)) {
+                self.set(path, value);
+            }
+            return;
+        };
+        if let Some(Self::List(blocks)) = self.get_mut(block)
+            && let Some(first) = blocks.first_mut()
+        {
+            first.set_nested(rest, value);
+        }
+    }
+
     /// Sets an attribute, or removes it if `value` is null. Makes `self` an object if need be.
     pub fn set(&mut self, name: &str, value: impl Into<Value>) {
         match (self, value.into()) {
