@@ -1,6 +1,6 @@
 //! The steps of `docs/guides/migration.md`, there and back, with a refresh in every plan.
 
-use crate::field_reports::{CLUSTER, CLUSTER_ID, Site, cluster, pool};
+use crate::site::{CLUSTER, CLUSTER_ID, Site, cluster, pool};
 use anyhow::Result;
 use gkeform::providers::SOURCE;
 use gkeform_emulator::Command;
