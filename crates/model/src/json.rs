@@ -2,6 +2,19 @@
 
 use serde_json::{Map, Value};
 
+/// The text that stands for a scalar, list, map or object that is not known yet.
+pub const UNKNOWN: &str = "\u{0}unknown";
+
+/// [`UNKNOWN`] as a JSON value.
+pub fn unknown() -> Value {
+    UNKNOWN.into()
+}
+
+/// Whether `value` itself is [`UNKNOWN`]. A known object may still hold unknown fields.
+pub fn is_unknown(value: &Value) -> bool {
+    value.as_str() == Some(UNKNOWN)
+}
+
 /// Reads and writes JSON by dotted path. The empty path is the value itself.
 pub trait JsonPath {
     /// The value at `path`, or null.

@@ -9,9 +9,10 @@ mod descriptor;
 mod error;
 pub mod json;
 mod names;
-mod version;
+pub mod time;
+pub mod version;
 
 pub use descriptor::{ApiVersion, Enum, EnumValue, Field, Kind, Message, Method, Shape};
 pub use error::{ApiError, Code};
 pub use names::{ClusterName, PoolName, is_zone, last_segment, region_of};
-pub use version::{InvalidVersion, Version, VersionPrefix};
+pub use version::{InvalidVersion, Version, VersionPrefix, VersionRequest};

@@ -1,4 +1,4 @@
-//! GKE's Kubernetes versions, such as `1.34.8-gke.1278000`, and their prefixes.
+//! GKE's Kubernetes versions, such as `1.34.8-gke.1278000`, and the aliases that stand for them.
 
 use std::{cmp::Ordering, fmt, str::FromStr};
 
@@ -55,14 +55,30 @@ pub struct VersionPrefix {
 impl VersionPrefix {
     /// How this prefix compares with `version`, on the parts that it gives.
     pub fn compare(&self, version: &Version) -> Ordering {
-        let patch = self.patch.unwrap_or(version.patch);
-        let build = self.build.unwrap_or(version.build);
-        Version { major: self.major, minor: self.minor, patch, build }.cmp(version)
+        self.compare_prefix(&Self::from(*version))
+    }
+
+    /// How this prefix compares with `other`, on the parts that both give.
+    pub fn compare_prefix(&self, other: &Self) -> Ordering {
+        let if_both_given = |own: Option<u32>, other: Option<u32>| match (own, other) {
+            (Some(own), Some(other)) => own.cmp(&other),
+            _ => Ordering::Equal,
+        };
+        (self.major, self.minor)
+            .cmp(&(other.major, other.minor))
+            .then(if_both_given(self.patch, other.patch))
+            .then(if_both_given(self.build, other.build))
     }
 
     /// Whether `version` starts with this prefix.
     pub fn matches(&self, version: &Version) -> bool {
         self.compare(version).is_eq()
+    }
+}
+
+impl From<Version> for VersionPrefix {
+    fn from(Version { major, minor, patch, build }: Version) -> Self {
+        Self { major, minor, patch: Some(patch), build: Some(build) }
     }
 }
 
@@ -85,6 +101,53 @@ impl FromStr for VersionPrefix {
     }
 }
 
+/// What a configuration or a request may give in place of a version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VersionRequest {
+    /// `latest`: the highest version on offer.
+    Latest,
+    /// `-`: the default version for a control plane, and the control plane's version for nodes.
+    /// The API reads empty text in the same way.
+    Default,
+    /// The highest version on offer that starts with these numbers.
+    Prefix(VersionPrefix),
+}
+
+impl FromStr for VersionRequest {
+    type Err = InvalidVersion;
+
+    fn from_str(text: &str) -> Result<Self, InvalidVersion> {
+        match text {
+            "latest" => Ok(Self::Latest),
+            "-" | "" => Ok(Self::Default),
+            _ => text.parse().map(Self::Prefix),
+        }
+    }
+}
+
+/// Whether `text` is `latest` or `-`. These name no numbers, so only GKE can say which version
+/// they mean. Empty text asks for nothing, and is not floating.
+pub fn is_floating(text: &str) -> bool {
+    !text.is_empty() && matches!(text.parse(), Ok(VersionRequest::Latest | VersionRequest::Default))
+}
+
+/// Whether every version that starts with `version_or_prefix` is older than `whole_version`.
+/// It is false if either text is anything else.
+pub fn is_older(version_or_prefix: &str, whole_version: &str) -> bool {
+    compare(version_or_prefix, whole_version) == Some(Ordering::Less)
+}
+
+/// Whether `whole_version` starts with `version_or_prefix`, number by number.
+/// It is false if either text is anything else.
+pub fn matches(version_or_prefix: &str, whole_version: &str) -> bool {
+    compare(version_or_prefix, whole_version) == Some(Ordering::Equal)
+}
+
+fn compare(version_or_prefix: &str, whole_version: &str) -> Option<Ordering> {
+    let prefix: VersionPrefix = version_or_prefix.parse().ok()?;
+    Some(prefix.compare(&whole_version.parse().ok()?))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -97,6 +160,31 @@ mod tests {
         assert!(compare("1.34.9").is_lt() && compare("1.4").is_lt());
         assert!(compare("1.34.10-gke.1000").is_gt());
         assert_eq!(version.to_string(), "1.34.10-gke.900");
+    }
+
+    #[test]
+    fn two_prefixes_compare_on_the_parts_that_both_give() {
+        let prefix = |text: &str| text.parse::<VersionPrefix>().unwrap();
+        assert!(prefix("1.34.2").compare_prefix(&prefix("1.34")).is_eq());
+        assert!(prefix("1.34.2-gke.5").compare_prefix(&prefix("1.34.1")).is_gt());
+    }
+
+    #[test]
+    fn only_numbers_are_older_than_a_version_or_match_it() {
+        let held = "1.34.8-gke.1";
+        for (text, expected) in [
+            ("latest", [true, false, false]),
+            ("-", [true, false, false]),
+            ("", [false, false, false]),
+            ("1.3", [false, true, false]),
+            ("1.34", [false, false, true]),
+            (held, [false, false, true]),
+            ("1.35", [false, false, false]),
+        ] {
+            let found = [is_floating(text), is_older(text, held), matches(text, held)];
+            assert_eq!(found, expected, "{text}");
+        }
+        assert!(!is_older("1.33", "1.34") && !matches("1.34", "1.34"));
     }
 
     #[test]

@@ -2,8 +2,8 @@
 
 use crate::Context;
 use gkeform_client::Budget;
+use gkeform_model::time::parse_duration;
 use gkeform_value::{Attribute, Block, Diagnostic, NestedBlock, Nesting, Path, Type, Value};
-use jiff::SignedDuration;
 use std::time::Duration;
 
 /// A resource's timeouts, each with its default in minutes: `Timeouts(&[("create", 40), …])`.
@@ -46,11 +46,9 @@ pub(crate) fn check_duration(value: &Value, at: Path) -> Option<Diagnostic> {
     Some(error.at(at).detail("Write a number with a unit, such as 90s, 45m or 1h30m."))
 }
 
+/// A duration that is not negative.
 fn parse(text: &str) -> Option<Duration> {
-    match text.trim() {
-        "0" => Some(Duration::ZERO),
-        text => text.to_lowercase().parse::<SignedDuration>().ok()?.try_into().ok(),
-    }
+    parse_duration(text)?.try_into().ok()
 }
 
 #[cfg(test)]

@@ -2,14 +2,17 @@
 
 use crate::{
     Finding, Scope, catalog,
-    reader::{Place, Reader, Run, unknown},
+    reader::{Place, Reader, Run},
 };
-use gkeform_model::{Message, api, json::JsonPath};
+use gkeform_model::{
+    Message, api,
+    json::{JsonPath, unknown},
+};
 use jiff::Timestamp;
 use serde_json::Value;
 use std::collections::HashMap;
 
-/// A cluster or a pool to check. [`crate::UNKNOWN`] may stand for any part of it.
+/// A cluster or a pool to check. [`gkeform_model::json::UNKNOWN`] may stand for any part of it.
 #[derive(Clone, Copy, Debug)]
 pub struct Input<'a> {
     /// The cluster's region or zone.

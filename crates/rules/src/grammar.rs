@@ -1,5 +1,6 @@
 //! The forms of names, references and amounts.
 
+use gkeform_model::time::parse_duration;
 use jiff::SignedDuration;
 
 /// A form that text must have.
@@ -140,27 +141,26 @@ pub(crate) const SECRET_VERSION: Grammar = Grammar {
     },
 };
 
-/// The seconds in a duration such as `300ms` or `1m30s`.
+/// The seconds in a duration as the kubelet reads it, such as `300ms` or `1m30s`: numbers with
+/// Go's units, in any order, and nothing between them.
 pub(crate) fn seconds(text: &str) -> Option<f64> {
-    let mut total = 0.0;
+    let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
+    let mut total = SignedDuration::ZERO;
     let mut rest = text;
-    while !rest.is_empty() {
-        let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
+    loop {
         let (number, tail) = rest.split_at(rest.find(|c| !is_numeric(c))?);
         let (unit, tail) = tail.split_at(tail.find(is_numeric).unwrap_or(tail.len()));
-        let unit = match unit {
-            "ns" => SignedDuration::from_nanos(1),
-            "us" | "µs" => SignedDuration::from_micros(1),
-            "ms" => SignedDuration::from_millis(1),
-            "s" => SignedDuration::from_secs(1),
-            "m" => SignedDuration::from_mins(1),
-            "h" => SignedDuration::from_hours(1),
-            _ => return None,
-        };
-        total += number.parse::<f64>().ok()? * unit.as_nanos() as f64;
+        if number.is_empty() || !["ns", "us", "µs", "ms", "s", "m", "h"].contains(&unit) {
+            return None;
+        }
+        // Go allows `.5s`, which our parser takes only with a zero in front.
+        let zero = if number.starts_with('.') { "0" } else { "" };
+        total = total.checked_add(parse_duration(&format!("{zero}{number}{unit}"))?)?;
+        if tail.is_empty() {
+            return Some(total.as_secs_f64());
+        }
         rest = tail;
     }
-    (!text.is_empty()).then_some(total / 1e9)
 }
 
 /// The MiB in a size such as `100Mi`.
@@ -183,5 +183,6 @@ mod tests {
     fn durations_are_read_as_the_kubelet_reads_them() {
         let expected = [Some(182.5), Some(0.001), Some(5400.0), None, None, None];
         assert_eq!(["3m2.5s", "1000us", "1.5h", "30", "1d", "s"].map(seconds), expected);
+        assert_eq!([".5s", "30s1m", "5 mins"].map(seconds), [Some(0.5), Some(90.0), None]);
     }
 }

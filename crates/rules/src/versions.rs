@@ -1,6 +1,6 @@
 //! Version aliases, resolved against a location's `ServerConfig`.
 
-use gkeform_model::{Version, VersionPrefix, json::JsonPath};
+use gkeform_model::{Version, VersionRequest, json::JsonPath};
 use serde_json::Value;
 
 /// An alias that matches nothing on offer. It prints in GKE's words.
@@ -13,11 +13,18 @@ pub struct NoSuchVersion(pub String);
 /// # Errors
 /// If there is none.
 pub fn highest(alias: &str, offered: &[&str]) -> Result<Version, NoSuchVersion> {
-    let prefix = alias.parse::<VersionPrefix>().ok();
-    let matches =
-        |version: &Version| alias == "latest" || prefix.is_some_and(|p| p.matches(version));
+    let request = alias.parse();
+    let matches = |version: &Version| match &request {
+        Ok(VersionRequest::Latest) => true,
+        Ok(VersionRequest::Prefix(prefix)) => prefix.matches(version),
+        Ok(VersionRequest::Default) | Err(_) => false,
+    };
     let versions = offered.iter().filter_map(|version| version.parse().ok());
     versions.filter(matches).max().ok_or_else(|| NoSuchVersion(alias.into()))
+}
+
+fn asks_for_default(alias: &str) -> bool {
+    alias.parse() == Ok(VersionRequest::Default)
 }
 
 fn channel_config<'a>(server_config: &'a Value, channel: &str) -> Option<&'a Value> {
@@ -41,10 +48,7 @@ pub fn resolve_control_plane(
             server_config.strs_at("validMasterVersions"),
         ),
     };
-    match alias {
-        "" | "-" => highest(default, &[default]),
-        _ => highest(alias, &offered),
-    }
+    if asks_for_default(alias) { highest(default, &[default]) } else { highest(alias, &offered) }
 }
 
 /// The node version for `alias`. `-` and `""` give the control plane's version, and an alias
@@ -57,7 +61,7 @@ pub fn resolve_nodes(
     control_plane: Version,
     alias: &str,
 ) -> Result<Version, NoSuchVersion> {
-    if matches!(alias, "" | "-") {
+    if asks_for_default(alias) {
         return Ok(control_plane);
     }
     let own = control_plane.to_string();
@@ -73,7 +77,7 @@ pub fn resolve_nodes(
 /// The channel that a new cluster joins when it names none: REGULAR, or for a given version the
 /// most mature channel that offers it.
 pub fn default_channel(server_config: &Value, alias: &str) -> Option<&'static str> {
-    if matches!(alias, "" | "-") {
+    if asks_for_default(alias) {
         return Some("REGULAR");
     }
     ["STABLE", "REGULAR", "RAPID"].into_iter().find(|channel| {

@@ -1,7 +1,7 @@
 //! Limits that follow from a field's type in the API model.
 
 use crate::{reader::Reader, rule::declare_rules};
-use gkeform_model::{Enum, Kind, Message, Shape, api};
+use gkeform_model::{Enum, Kind, Message, Shape, api, time::parse_wire_duration};
 use jiff::Timestamp;
 
 declare_rules! {
@@ -84,9 +84,7 @@ fn negative_number(resource: Reader) {
 
 fn time_format(resource: Reader) {
     for_each_value(resource, |value, kind| match (kind, value.text()) {
-        (Kind::Duration, Some(text))
-            if text.strip_suffix('s').is_none_or(|number| number.parse::<f64>().is_err()) =>
-        {
+        (Kind::Duration, Some(text)) if parse_wire_duration(text).is_none() => {
             value.report(
                 format!("{text:?} is not a duration as the API writes them."),
                 "Give seconds, such as \"3600s\" for an hour.",

@@ -1,7 +1,7 @@
 //! Versions, their skew, and release channels.
 
 use crate::{grammar::seconds, reader::Reader, rule::declare_rules};
-use gkeform_model::VersionPrefix;
+use gkeform_model::VersionRequest;
 
 declare_rules! {
     /// A version is `latest`, `-`, `1.X`, `1.X.Y` or `1.X.Y-gke.N`.
@@ -31,7 +31,7 @@ const OLDEST_MINOR: u32 = 27;
 fn version_form(resource: Reader) {
     for version in resource.each_at(&["version", "initialClusterVersion", "currentMasterVersion"]) {
         let text = version.str();
-        if !matches!(text, "" | "-" | "latest") && version.version().is_none() {
+        if text.parse::<VersionRequest>().is_err() && version.version().is_none() {
             version.refuse(
                 format!("{text:?} is not a GKE version."),
                 "Write \"latest\", or a version such as \"1.34\", \"1.34.8\" or \"1.34.8-gke.1278000\". Quote it, or 1.30 becomes 1.3.",
@@ -53,25 +53,13 @@ fn version_retired(cluster: Reader) {
     }
 }
 
-/// Whether `a` is newer than `b` on the parts that both give.
-fn is_newer(a: VersionPrefix, b: VersionPrefix) -> bool {
-    let parts = [
-        Some((a.major, b.major)),
-        Some((a.minor, b.minor)),
-        a.patch.zip(b.patch),
-        a.build.zip(b.build),
-    ];
-    parts.into_iter().flatten().find(|(a, b)| a != b).is_some_and(|(a, b)| a > b)
-}
-
 fn nodes_newer(pool: Reader) {
     let (own, control_plane) = (pool.at("version"), pool.control_plane_version());
     // A control plane may go back a patch under nodes that stay where they are.
     if own.is_newly_set()
-        && own
-            .version()
-            .zip(control_plane.version())
-            .is_some_and(|(own, limit)| is_newer(own, limit))
+        && let Some(nodes) = own.version()
+        && let Some(limit) = control_plane.version()
+        && nodes.compare_prefix(&limit).is_gt()
     {
         own.report(
             format!(

@@ -8,7 +8,10 @@ pub use period::Period;
 pub use recurrence::{Recurrence, RecurrenceError, same_recurrence};
 pub use weekly::{RecurringWindow, WeeklyError, weekly_window};
 
-use gkeform_model::json::JsonPath;
+use gkeform_model::{
+    json::JsonPath,
+    time::{parse_duration, parse_time_of_day},
+};
 use jiff::{SignedDuration, Timestamp, civil, tz::Offset};
 use recurrence::Starts;
 use serde_json::Value;
@@ -167,10 +170,13 @@ impl Calendar {
     }
 }
 
-/// Reads `HH:MM`, or `H:MM` as the official provider allows.
+/// Reads `HH:MM`, or `H:MM` as the official provider allows. GKE takes no seconds.
 pub(crate) fn time_of_day(text: &str) -> Option<civil::Time> {
-    let (hours, minutes) = text.split_once(':').filter(|(h, m)| h.len() <= 2 && m.len() == 2)?;
-    civil::Time::new(hours.parse().ok()?, minutes.parse().ok()?, 0, 0).ok()
+    let (hours, minutes) = text.split_once(':')?;
+    if hours.len() > 2 || minutes.len() != 2 {
+        return None;
+    }
+    parse_time_of_day(text)
 }
 
 fn bad_time(field: &'static str, value: &Value) -> PolicyError {
@@ -208,10 +214,8 @@ fn first_window(window: &Value) -> Result<Option<(Period, &str)>, PolicyError> {
             .ok()
             .and_then(|time| in_utc(day.to_datetime(time)));
         let start = start.ok_or_else(|| bad_time("windowStartTime", recurring))?;
-        let length = recurring
-            .str_at("windowDuration")
-            .parse()
-            .map_err(|_| bad_time("windowDuration", recurring))?;
+        let length = parse_duration(recurring.str_at("windowDuration"))
+            .ok_or_else(|| bad_time("windowDuration", recurring))?;
         Ok(Some((Period::lasting(start, length), recurring.str_at("recurrence"))))
     } else if let daily @ Value::Object(_) = window.at("dailyMaintenanceWindow") {
         let start = time_of_day(daily.str_at("startTime"))

@@ -8,24 +8,13 @@ mod limits;
 mod values;
 
 use crate::{Finding, Rule, finding::MARK};
+use gkeform_model::json::is_unknown;
 use jiff::Timestamp;
 use serde_json::Value;
 use std::{
     cell::{Cell, RefCell},
     fmt,
 };
-
-/// The text that stands for a scalar, list, map or object that is not known yet.
-pub const UNKNOWN: &str = "\u{0}unknown";
-
-/// [`UNKNOWN`] as a JSON value.
-pub fn unknown() -> Value {
-    UNKNOWN.into()
-}
-
-fn is_unknown(value: &Value) -> bool {
-    value.as_str() == Some(UNKNOWN)
-}
 
 /// What the running rule has read so far.
 #[derive(Clone, Copy, Default)]

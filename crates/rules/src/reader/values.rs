@@ -1,7 +1,7 @@
 //! Reading values, which the run notes.
 
-use super::{Basis, Place, Reader, Step, is_unknown};
-use gkeform_model::json::JsonPath;
+use super::{Basis, Place, Reader, Step};
+use gkeform_model::json::{JsonPath, is_unknown};
 use serde_json::Value;
 
 /// A held list up to this long is searched for an element that has moved.

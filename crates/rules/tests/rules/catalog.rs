@@ -6,8 +6,8 @@
 //! which names a list or map whose one entry stands `times` times, with `#` for its number.
 
 use crate::Call;
-use gkeform_model::json::JsonPath;
-use gkeform_rules::{Rule, Scope, Severity, rules, unknown};
+use gkeform_model::json::{JsonPath, unknown};
+use gkeform_rules::{Rule, Scope, Severity, rules};
 use serde_json::{Map, Value, json};
 use std::fs;
 

@@ -1,7 +1,8 @@
 //! How findings are placed, worded and withheld.
 
 use crate::Call;
-use gkeform_rules::{Refusal, unknown};
+use gkeform_model::json::unknown;
+use gkeform_rules::Refusal;
 use serde_json::json;
 
 #[test]
