@@ -1,13 +1,18 @@
-//! Values, paths, schemas and diagnostics, as Terraform and OpenTofu know them.
+//! Values, paths, schemas and diagnostics, as Terraform and OpenTofu know them, and readers of
+//! their [state] and [plans](plan).
 //!
 //! This crate knows nothing of gRPC or of GKE.
 
 mod diagnostic;
 mod path;
+pub mod plan;
+mod raw;
 mod schema;
+pub mod state;
 mod value;
 
 pub use diagnostic::{Diagnostic, Severity, has_errors};
 pub use path::{Path, Segment};
+pub use raw::{Mode, RawJson, ReadError};
 pub use schema::{Attribute, Block, NestedBlock, Nesting, Schema, Type};
 pub use value::Value;
