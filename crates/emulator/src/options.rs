@@ -17,6 +17,10 @@ pub struct Options {
     /// A wait before each answer of an emulated API.
     pub latency: Duration,
     /// Clusters to start with, as the API returns them. `selfLink` says where each one lives.
+    ///
+    /// The API does not give a pool's size, so a pool may carry one of two extra fields:
+    /// `nodeCounts`, its nodes in each zone (`{"us-central1-a": 3}`), or else `currentNodeCount`,
+    /// its nodes in all.
     pub clusters: Vec<Value>,
     /// What becomes of a pool update that mixes settings in a way nobody has seen GKE answer.
     pub merged_pool_updates: MergedPoolUpdates,

@@ -110,7 +110,7 @@ impl World {
             lost = lose;
             match route {
                 Some(route) => self.serve_gke(&route, request, &subject),
-                None => self.serve_other(&request),
+                None => self.serve_other(&request, &subject),
             }
         });
         self.traffic.count(&subject, result.as_ref().err());

@@ -28,6 +28,12 @@ pub enum FaultKind {
     Quota,
     /// An operation ends with an internal error.
     OperationFails,
+    /// A create ends with no error, yet its pools are `RUNNING_WITH_ERROR` and have no nodes. A new
+    /// cluster is `DEGRADED`. See hashicorp/terraform-provider-google#10823.
+    Unhealthy,
+    /// Compute Engine lists no instance group managers, and answers 404 for each. This lasts until
+    /// the faults are cleared, whatever [`Fault::times`] says.
+    NoGroups,
 }
 
 /// A failure, and the requests that it strikes.
@@ -107,7 +113,9 @@ impl Faults {
             if fault.after > 0 {
                 fault.after -= 1;
             } else if struck.is_none() {
-                fault.times -= 1;
+                if fault.kind != FaultKind::NoGroups {
+                    fault.times -= 1;
+                }
                 struck = Some(fault.kind);
             }
         }
@@ -136,6 +144,16 @@ impl Faults {
             }
             struck => Ok(struck.is_some()),
         }
+    }
+
+    /// Whether what the request creates is to come up unhealthy.
+    pub fn strike_health(&mut self, subject: &Subject) -> bool {
+        self.strike(subject, &[FaultKind::Unhealthy]).is_some()
+    }
+
+    /// Whether the request is to find no instance groups.
+    pub fn strike_groups(&mut self, subject: &Subject) -> bool {
+        self.strike(subject, &[FaultKind::NoGroups]).is_some()
     }
 
     /// The error in which the request's operation is to end.

@@ -62,6 +62,9 @@ pub struct OperationRecord {
     pub versions: Option<(String, String)>,
     /// What it does to nodes.
     pub pools: Vec<PoolImpact>,
+    /// Whether the control plane restarts, which a zonal cluster's users notice.
+    #[serde(default)]
+    pub restarts_control_plane: bool,
     /// How long it would take on GKE. This is a model, not a measurement.
     pub modelled_seconds: u64,
     /// When it began, on the emulator's clock.
@@ -90,6 +93,7 @@ impl OperationRecord {
         let nodes = [
             (self.nodes_booted(), "booted"),
             (self.nodes_recreated(), "recreated"),
+            (self.nodes_recreated_later(), "to be recreated later"),
             (self.nodes_deleted(), "deleted"),
         ];
         let nodes = nodes.into_iter().filter(|(count, _)| *count > 0);
@@ -97,6 +101,9 @@ impl OperationRecord {
         parts.extend(nodes.map(|(count, what)| {
             format!("{count} node{} {what}", if count == 1 { "" } else { "s" })
         }));
+        if self.restarts_control_plane {
+            parts.push("control plane restarted".into());
+        }
         parts.extend(self.method.is_none().then(|| "begun by GKE".into()));
         parts.extend((!self.done).then(|| "running".into()));
         parts.extend(self.error.as_ref().map(|error| format!("failed: {error}")));
@@ -112,6 +119,11 @@ impl OperationRecord {
     /// The nodes that it replaces.
     pub fn nodes_recreated(&self) -> u64 {
         self.pools.iter().map(|pool| pool.recreated).sum()
+    }
+
+    /// The nodes that must be replaced some time after it.
+    pub fn nodes_recreated_later(&self) -> u64 {
+        self.pools.iter().map(|pool| pool.recreated_later).sum()
     }
 
     /// The nodes that it removes for good.
@@ -130,7 +142,7 @@ pub struct PoolImpact {
     pub booted: u64,
     /// Nodes drained and replaced.
     pub recreated: u64,
-    /// Nodes that GKE replaces in a later maintenance window.
+    /// Nodes that are replaced after the operation: in a maintenance window, or at their next upgrade.
     pub recreated_later: u64,
     /// Nodes removed for good.
     pub deleted: u64,

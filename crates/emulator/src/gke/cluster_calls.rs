@@ -4,7 +4,7 @@ use super::{Authority, Call, cluster_update::end_emulation, settle};
 use crate::{
     edit::Change,
     ids,
-    operations::{Kind, PoolChange, Proposal},
+    operations::{Kind, Proposal},
     reply::{Failure, Result},
     world::World,
 };
@@ -62,7 +62,8 @@ impl World {
         self.change_cluster(name, Kind::UpgradeMaster, |cluster| end_emulation(cluster, ""))
     }
 
-    /// Moves the control plane to new addresses, and recreates the nodes so that they follow.
+    /// Restarts the control plane at new addresses. The nodes follow in a maintenance window, by
+    /// Google's `concepts/managing-clusters`.
     pub(super) fn start_ip_rotation(&self, call: &Call) -> Result<Proposal> {
         let cluster = self.cluster(&call.name)?;
         if cluster.rotating {
@@ -77,7 +78,9 @@ impl World {
             }
             Ok(())
         })?;
-        proposal.effect.pools = cluster.pools.iter().map(PoolChange::recreating).collect();
+        proposal.effect.restarts_control_plane = true;
+        proposal.effect.recreated_later =
+            cluster.pools.iter().map(|pool| pool.name().into()).collect();
         (proposal.effect.authority, proposal.effect.rotating) = (authority, Some(true));
         Ok(proposal)
     }
@@ -88,6 +91,7 @@ impl World {
             return Err(Failure::precondition("No IP rotation is in progress."));
         }
         proposal.effect.rotating = Some(false);
+        proposal.effect.restarts_control_plane = true;
         Ok(proposal)
     }
 }

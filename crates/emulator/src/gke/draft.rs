@@ -2,33 +2,14 @@
 
 use super::{Cluster, Pool, Sizes, settle::Site};
 use crate::{
-    edit::{Diff, is_under},
-    operations::{Effect, Kind, PoolChange, Proposal},
+    edit::Diff,
+    operations::{Disruptions, Effect, Kind, PoolChange, Proposal, recreates_pool},
     reply::Result,
     world::World,
 };
 use gkeform_model::{ApiError, ClusterName, api, json::JsonPath};
 use gkeform_rules::{Finding, Input, Refusal};
 use serde_json::Value;
-
-/// Pool settings that GKE changes on running nodes, or that do not touch nodes at all.
-const IN_PLACE: [&str; 15] = [
-    "autoscaling",
-    "config.consolidationDelay",
-    "config.labels",
-    "config.resourceManagerTags",
-    "config.tags",
-    "config.taintConfig",
-    "config.taints",
-    "initialNodeCount",
-    "instanceGroupUrls",
-    "locations",
-    "maintenancePolicy",
-    "management",
-    "nodeDrainConfig",
-    "queuedProvisioning",
-    "upgradeSettings",
-];
 
 /// Refuses as GKE does: with its first complaint. Gives the error of an operation bound to fail.
 pub fn judge(findings: &[Finding]) -> Result<Option<ApiError>> {
@@ -74,6 +55,15 @@ impl World {
                 effect.pools.push(site.pool_change(cluster, pool, moved)?);
             }
         }
+        let disruptions = Disruptions::between(&cluster.body, &body);
+        effect.restarts_control_plane = disruptions.restart_control_plane();
+        for pool in &cluster.pools {
+            if disruptions.recreate_now(&pool.body) {
+                effect.pools.push(PoolChange::recreating(pool));
+            } else if disruptions.recreate_later(&pool.body) {
+                effect.recreated_later.push(pool.name().into());
+            }
+        }
         let late = judge(&gkeform_rules::check_cluster(self.input(name, &wanted, Some(&held))))?;
         Ok(Proposal::new(kind, name, effect).failing(late))
     }
@@ -110,8 +100,7 @@ impl Site<'_> {
         let diff = Diff::between(&pool.body, body);
         let moved = body["locations"] != pool.body["locations"];
         // Changes sent along with `locations` reach only new nodes.
-        let recreates =
-            !moved && diff.paths(&api::NODE_POOL).iter().any(|path| !is_under(path, &IN_PLACE));
+        let recreates = !moved && recreates_pool(&diff.paths(&api::NODE_POOL));
         Ok(PoolChange {
             pool: pool.name().into(),
             diff,

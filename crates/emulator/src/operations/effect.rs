@@ -3,22 +3,14 @@
 use super::{Kind, Operation, OperationError, Proposal};
 use crate::{
     control::{OperationRecord, PoolImpact},
-    edit::{Diff, is_under},
+    edit::Diff,
     gke::{Authority, Cluster, Pool, Sizes},
     ids,
     world::{Record, World},
 };
-use gkeform_model::{api, json::JsonPath};
+use gkeform_model::{Code, api, json::JsonPath};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-
-/// Cluster settings that reach the nodes only when GKE next recreates them.
-const REACH_NODES_LATER: [&str; 4] = [
-    "addonsConfig.dnsCacheConfig.enabled",
-    "networkConfig.enableIntraNodeVisibility",
-    "networkPolicy",
-    "shieldedNodes",
-];
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Effect {
@@ -28,6 +20,11 @@ pub struct Effect {
     pub authority: Option<Authority>,
     /// Whether an IP rotation is open afterwards.
     pub rotating: Option<bool>,
+    #[serde(default)]
+    pub restarts_control_plane: bool,
+    /// The pools whose nodes GKE recreates some time after the operation.
+    #[serde(default)]
+    pub recreated_later: Vec<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -70,7 +67,9 @@ impl World {
             cluster: proposal.cluster.clone(),
             pool: proposal.pool.clone(),
             versions: diff.text(version).map(|new| (held.str_at(version).into(), new.into())),
-            pools: impacts(proposal, cluster, &changed),
+            pools: impacts(proposal, cluster),
+            restarts_control_plane: effect.restarts_control_plane
+                || matches!(kind, Kind::UpgradeMaster | Kind::RepairCluster),
             changed,
             modelled_seconds: 0,
             start: self.now,
@@ -100,14 +99,30 @@ impl World {
                 cluster.pools.retain(|pool| !is_target(pool));
                 cluster.apply(effect);
             }
+            (_, None) if operation.unhealthy => {
+                cluster.apply(effect);
+                let cause = OperationError {
+                    code: Code::Unavailable as i64,
+                    condition: None,
+                    message: "The nodes were created, but none has registered with the cluster."
+                        .into(),
+                };
+                if target.is_none() {
+                    mark_broken(&mut cluster.body, "DEGRADED", &cause);
+                }
+                for pool in cluster.pools.iter_mut().filter(|pool| is_target(pool)) {
+                    mark_broken(&mut pool.body, "RUNNING_WITH_ERROR", &cause);
+                    pool.sizes.values_mut().for_each(|size| *size = 0);
+                }
+            }
             (_, None) => cluster.apply(effect),
             // What failed to come or to go stays behind, broken.
             (_, Some(error)) if kind.creates_or_deletes() => {
                 if target.is_none() {
-                    mark_broken(&mut cluster.body, error);
+                    mark_broken(&mut cluster.body, "ERROR", error);
                 }
                 for pool in cluster.pools.iter_mut().filter(|pool| is_target(pool)) {
-                    mark_broken(&mut pool.body, error);
+                    mark_broken(&mut pool.body, "ERROR", error);
                     if matches!(kind, Kind::CreateCluster | Kind::CreateNodePool) {
                         pool.sizes.values_mut().for_each(|size| *size = 0);
                     }
@@ -145,22 +160,22 @@ impl Cluster {
     }
 }
 
-fn mark_broken(body: &mut Value, error: &OperationError) {
-    body.set_at("status", "ERROR");
+fn mark_broken(body: &mut Value, status: &str, error: &OperationError) {
+    body.set_at("status", status);
     body.set_at("statusMessage", error.message.as_str());
     body.set_at("conditions", json!([error.condition()]));
 }
 
-fn impacts(proposal: &Proposal, cluster: &Cluster, changed: &[String]) -> Vec<PoolImpact> {
-    let later =
-        proposal.pool.is_none() && changed.iter().any(|path| is_under(path, &REACH_NODES_LATER));
+fn impacts(proposal: &Proposal, cluster: &Cluster) -> Vec<PoolImpact> {
     let impact = |pool: &Pool| {
         let mut impact = PoolImpact::default();
         match proposal.kind {
             Kind::CreateCluster | Kind::CreateNodePool => impact.booted = pool.nodes(),
             Kind::DeleteCluster | Kind::DeleteNodePool => impact.deleted = pool.nodes(),
-            _ if later => impact.recreated_later = pool.nodes(),
             _ => {}
+        }
+        if proposal.effect.recreated_later.iter().any(|name| name == pool.name()) {
+            impact.recreated_later = pool.nodes();
         }
         if let Some(change) = proposal.effect.pools.iter().find(|change| change.pool == pool.name())
         {

@@ -1,9 +1,11 @@
 //! GKE's operations: what they lock, how long they take and how they end.
 
+mod disruptions;
 mod effect;
 mod kind;
 mod view;
 
+pub use disruptions::{Disruptions, recreates_pool};
 pub use effect::{Effect, PoolChange};
 pub use kind::Kind;
 
@@ -79,6 +81,9 @@ pub struct Operation {
     effect: Option<Effect>,
     /// The error in which it ends, known from the start but shown only then.
     fate: Option<OperationError>,
+    /// It ends with no error, and what it creates is unhealthy all the same.
+    #[serde(default)]
+    unhealthy: bool,
 }
 
 impl Operation {
@@ -179,6 +184,14 @@ impl World {
         if fate.is_some() {
             record.modelled_seconds = record.modelled_seconds.min(TIME_TO_FAIL.as_secs());
             record.pools.clear();
+            record.restarts_control_plane = false;
+        }
+        let creates = matches!(proposal.kind, Kind::CreateCluster | Kind::CreateNodePool);
+        let unhealthy = creates
+            && fate.is_none()
+            && request.is_some_and(|request| self.faults.strike_health(request));
+        if unhealthy {
+            record.pools.clear();
         }
         let modelled = Duration::from_secs(record.modelled_seconds);
         let length = proposal.lasting.unwrap_or_else(|| self.clock.length_of(modelled));
@@ -186,8 +199,13 @@ impl World {
 
         self.forget_oldest();
         let serial = self.operations.next_serial();
-        let operation =
-            Operation { kind: proposal.kind, record, effect: Some(proposal.effect), fate };
+        let operation = Operation {
+            kind: proposal.kind,
+            record,
+            effect: Some(proposal.effect),
+            fate,
+            unhealthy,
+        };
         self.operations.insert(serial, operation);
         self.touch(Record::Operation(serial));
         &self.operations.all[&serial]

@@ -12,6 +12,7 @@ pub use resources::{Lookup, Resources};
 pub use usage::{GKE, disabled};
 
 use crate::{
+    control::Subject,
     ids,
     reply::{Failure, Request, Result},
     world::World,
@@ -45,7 +46,7 @@ fn not_emulated(request: &Request) -> Failure {
 }
 
 impl World {
-    pub fn serve_other(&mut self, request: &Request) -> Result<Value> {
+    pub fn serve_other(&mut self, request: &Request, subject: &Subject) -> Result<Value> {
         if !request.body.is_object() && !request.body.is_null() {
             return Err(Failure::malformed(
                 "Invalid JSON payload received. Root element must be a message.",
@@ -54,7 +55,7 @@ impl World {
         let (segments, action) = split(request.path);
         match segments[..] {
             ["compute", "v1" | "beta", "projects", project, ref rest @ ..] => {
-                self.serve_compute(&self.project_id(project), rest, request)
+                self.serve_compute(&self.project_id(project), rest, request, subject)
             }
             ["v1" | "v1beta1", "operations", name] if request.verb == "GET" => {
                 Ok(usage::finished(name, json!({})))

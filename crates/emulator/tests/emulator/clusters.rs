@@ -178,7 +178,9 @@ fn rotation_changes_the_endpoint_and_recreates_the_nodes() {
     gke.invoke(CLUSTER, "completeIpRotation", json!({}))
         .refused("FAILED_PRECONDITION", "No IP rotation");
     gke.invoke(CLUSTER, "startIpRotation", json!({"rotateCredentials": true})).ok();
-    assert_eq!(gke.last_operation().nodes_recreated(), 3);
+    let start = gke.last_operation();
+    assert!(start.restarts_control_plane);
+    assert_eq!((start.nodes_recreated(), start.nodes_recreated_later()), (0, 3));
     gke.invoke(CLUSTER, "completeIpRotation", json!({})).ok();
     let after = gke.cluster();
     assert!(before["endpoint"] != after["endpoint"] && before["masterAuth"] != after["masterAuth"]);

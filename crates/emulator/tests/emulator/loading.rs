@@ -65,8 +65,30 @@ fn a_partial_copy_gets_what_only_the_server_knows() {
 }
 
 #[test]
+fn sizes_per_zone_win_over_every_other_hint() {
+    let autoscaling = json!({"enabled": true, "maxNodeCount": 9});
+    let exact = json!({
+        "name": "default-pool", "initialNodeCount": 1, "currentNodeCount": 6, "autoscaling": autoscaling,
+        "locations": ["us-central1-a", "us-central1-b", "us-central1-c"],
+        "nodeCounts": {"us-central1-a": 7, "us-central1-c": 2},
+    });
+    let other = json!({"name": "other", "autoscaling": autoscaling});
+    let gke = load(json!({"selfLink": LINK, "currentNodeCount": 13, "nodePools": [exact, other]}));
+    assert_eq!(gke.group_sizes(), [7, 0, 2]);
+    assert!(!gke.pool().has("nodeCounts"));
+    gke.call("DELETE", &format!("{POOLS}/other"), Value::Null).ok();
+    assert_eq!(gke.last_operation().nodes_deleted(), 4);
+}
+
+#[test]
 fn what_is_not_a_cluster_is_refused() {
+    let sized = |counts: Value| {
+        let pool = json!({"name": "a", "locations": ["us-central1-a"], "nodeCounts": counts});
+        vec![json!({"selfLink": LINK, "nodePools": [pool]})]
+    };
     for (clusters, reason) in [
+        (sized(json!({"us-central1-a": -1})), "must give a number of nodes for each zone"),
+        (sized(json!({"us-east1-b": 1})), "us-east1-b, which is not a zone of pool"),
         (vec![json!({"name": "c"})], "cluster 1: it has no `selfLink`"),
         (
             vec![json!({"selfLink": LINK}); 2],

@@ -1,7 +1,9 @@
 //! The emulator through its API. Expected values come from recordings and Google's documents.
 
 mod clusters;
+mod disruptions;
 mod edge;
+mod faults;
 mod later_life;
 mod loading;
 mod operations;
@@ -87,6 +89,16 @@ impl Gke {
 
     fn pool(&self) -> Value {
         self.get(POOL).ok()
+    }
+
+    /// The nodes in each zone of the default pool, as Compute Engine tells them.
+    fn group_sizes(&self) -> Vec<i64> {
+        let size = |url: &str| self.group(url).ok().int_at("targetSize");
+        self.pool().strs_at("instanceGroupUrls").into_iter().filter_map(size).collect()
+    }
+
+    fn group(&self, url: &str) -> Reply {
+        self.get(url.trim_start_matches("https://www.googleapis.com"))
     }
 
     fn poll(&self, operation: &Value) -> Value {

@@ -3,22 +3,15 @@
 use crate::*;
 use gkeform_emulator::MergedPoolUpdates;
 
-fn group_sizes(gke: &Gke) -> Vec<i64> {
-    let size = |url: &str| {
-        gke.get(url.trim_start_matches("https://www.googleapis.com")).ok().int_at("targetSize")
-    };
-    gke.pool().strs_at("instanceGroupUrls").into_iter().filter_map(size).collect()
-}
-
 #[test]
 fn a_resize_is_per_zone_and_overwrites_the_initial_count() {
     let gke = Gke::with(json!({}));
     gke.invoke(POOL, "setSize", json!({"nodeCount": 3})).ok();
-    assert_eq!(group_sizes(&gke), [3, 3, 3]);
+    assert_eq!(gke.group_sizes(), [3, 3, 3]);
     assert_eq!(gke.pool()["initialNodeCount"], 3);
     assert_eq!(gke.last_operation().nodes_booted(), 6);
     gke.invoke(POOL, "setSize", json!({})).ok();
-    assert_eq!((group_sizes(&gke), gke.last_operation().nodes_deleted()), (vec![0; 3], 9));
+    assert_eq!((gke.group_sizes(), gke.last_operation().nodes_deleted()), (vec![0; 3], 9));
 }
 
 #[test]
@@ -136,4 +129,63 @@ fn a_machine_update_without_storage_pools_removes_them() {
     assert!(gke.pool().has("config.storagePools"));
     gke.call("PUT", POOL, json!({"machineType": "c3-standard-4"})).ok();
     assert!(!gke.pool().has("config.storagePools"));
+}
+
+#[test]
+fn a_machine_type_brings_its_local_ssds() {
+    let ephemeral =
+        |count: u32| json!({"ephemeralStorageLocalSsdConfig": {"localSsdCount": count}});
+    let raw = json!({"localNvmeSsdBlockConfig": {"localSsdCount": 16}});
+    let ssds = |gke: &Gke| {
+        let mut config = gke.pool()["config"].take();
+        config.as_object_mut().unwrap().retain(|field, _| field.contains("Ssd"));
+        config
+    };
+    let with = |machine: &str, mut config: Value| {
+        config["machineType"] = machine.into();
+        Gke::with(json!({"nodePools": [{"name": "default-pool", "config": config}]}))
+    };
+    assert_eq!(ssds(&with("a3-highgpu-8g", json!({}))), ephemeral(16));
+    assert_eq!(ssds(&with("a3-highgpu-8g", ephemeral(16))), ephemeral(16));
+    assert_eq!(ssds(&with("a3-highgpu-8g", json!({"localNvmeSsdBlockConfig": {}}))), raw);
+    assert_eq!(ssds(&with("a3-highgpu-8g", raw.clone())), raw);
+
+    let gke = with("c3-standard-4", json!({}));
+    assert_eq!(ssds(&gke), json!({}));
+    for (machine, expected) in [
+        ("c3-standard-4-lssd", ephemeral(1)),
+        ("c3-standard-8-lssd", ephemeral(2)),
+        ("c3-standard-8", json!({})),
+    ] {
+        gke.call("PUT", POOL, json!({"machineType": machine})).ok();
+        assert_eq!(ssds(&gke), expected, "{machine}");
+    }
+
+    let gke = with("n2-standard-4", ephemeral(2));
+    gke.call("PUT", POOL, json!({"machineType": "n2-standard-8"})).ok();
+    assert_eq!(ssds(&gke), ephemeral(2));
+}
+
+#[test]
+fn a_new_gpu_driver_recreates_the_nodes() {
+    let gpus = |driver: &str| {
+        json!([{
+            "acceleratorCount": "1", "acceleratorType": "nvidia-tesla-t4",
+            "gpuDriverInstallationConfig": {"gpuDriverVersion": driver},
+        }])
+    };
+    let config = json!({"machineType": "n1-standard-4", "accelerators": gpus("DEFAULT")});
+    let gke = Gke::with(json!({"initialNodeCount": 1, "nodeConfig": config}));
+    gke.call("PUT", POOL, json!({"accelerators": gpus("LATEST")})).ok();
+    assert_eq!(gke.pool()["config"]["accelerators"], gpus("LATEST"));
+    assert_eq!(gke.last_operation().nodes_recreated(), 3);
+}
+
+#[test]
+fn two_taints_may_share_a_key_if_their_effects_differ() {
+    let taint = |effect: &str| json!({"key": "team", "value": "web", "effect": effect});
+    let gke = Gke::with(json!({}));
+    let both = json!([taint("NO_SCHEDULE"), taint("NO_EXECUTE")]);
+    gke.call("PUT", POOL, json!({"taints": {"taints": both}})).ok();
+    assert_eq!(gke.pool()["config"]["taints"], both);
 }

@@ -3,7 +3,7 @@
 use super::changed;
 use crate::edit::Change;
 use gkeform_model::{Version, json::JsonPath};
-use gkeform_rules::machines::Machine;
+use gkeform_rules::machines::{Machine, bundled_local_ssds};
 use serde_json::{Map, Value, json};
 
 const GOOGLE_IMAGES: &str = "gke-node-images";
@@ -21,6 +21,9 @@ const METADATA_MODES: [(&str, &str); 3] = [
 pub fn settle(before: &Value, node: &mut Value, (old_version, version): (Version, Version)) {
     node.put("imageType", node.str_at("imageType").to_uppercase());
     settle_disk(before, node);
+    if changed(before, node, "machineType") {
+        fill_in_bundled_ssds(before, node);
+    }
     if changed(before, node, "kubeletConfig") {
         settle_kubelet(before, node);
     }
@@ -70,6 +73,31 @@ fn settle_disk(before: &Value, node: &mut Value) {
     if mirrored {
         node.put("bootDisk.diskType", node["diskType"].clone());
         node.put("bootDisk.sizeGb", node.int_at("diskSizeGb").map(|size| size.to_string()));
+    }
+}
+
+/// Gives a machine type that comes with local SSDs their count, unless the request chose one. By the
+/// API's description of `localSsdCount`, zero means all the disks of such a machine. They serve as
+/// ephemeral storage unless the request names another use.
+fn fill_in_bundled_ssds(before: &Value, node: &mut Value) {
+    const EPHEMERAL: &str = "ephemeralStorageLocalSsdConfig";
+    let uses = ["localNvmeSsdBlockConfig", "ephemeralStorageConfig", EPHEMERAL];
+    let counted = uses.into_iter().find(|field| node[field].has("localSsdCount"));
+    let named = uses.into_iter().find(|field| node.has(field));
+    let field = counted.or(named).unwrap_or(EPHEMERAL);
+    if node.has("localSsdCount") || node[EPHEMERAL].has("dataCacheCount") {
+        return;
+    }
+    // A count that came with the old machine type goes with it.
+    let came_with_old_type = bundled_local_ssds(before.str_at("machineType")).map(i64::from);
+    let count = node[field].int_at("localSsdCount");
+    if count.is_some() && count != came_with_old_type {
+        return;
+    }
+    match bundled_local_ssds(node.str_at("machineType")) {
+        Some(disks) => node.slot(field).set_at("localSsdCount", disks),
+        None if count.is_some() => drop(node.remove_at(field)),
+        None => {}
     }
 }
 

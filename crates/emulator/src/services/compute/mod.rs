@@ -10,6 +10,7 @@ pub use network_checks::{overlap, ranges_of};
 
 use super::{not_emulated, paging::page, usage::COMPUTE};
 use crate::{
+    control::Subject,
     ids,
     reply::{Failure, Request, Result},
     world::World,
@@ -64,6 +65,7 @@ impl World {
         project: &str,
         rest: &[&str],
         request: &Request,
+        subject: &Subject,
     ) -> Result<Value> {
         self.require_service(project, COMPUTE)?;
         let scope_length = if rest.first() == Some(&"global") { 1 } else { 2 };
@@ -80,9 +82,15 @@ impl World {
                 places::region(project, region).ok_or_else(|| not_found(&parent))
             }
             ("GET", ["zones", zone], ["instanceGroupManagers"]) => {
+                if self.faults.strike_groups(subject) {
+                    return list(request, "instanceGroupManager", std::iter::empty());
+                }
                 self.list_groups(project, zone, request)
             }
             ("GET", ["zones", zone], ["instanceGroupManagers", name]) => {
+                if self.faults.strike_groups(subject) {
+                    return Err(not_found(&format!("{parent}/instanceGroupManagers/{name}")));
+                }
                 self.get_group(project, zone, name, request)
             }
             ("GET", _, ["operations", name]) | ("POST", _, ["operations", name, "wait"]) => {
