@@ -2,6 +2,10 @@
 
 use crate::Output;
 use anyhow::{Result, ensure};
+use gkeform_value::{
+    Mode,
+    plan::{self, Action, ResourceChange},
+};
 use serde_json::Value;
 use std::collections::BTreeSet;
 
@@ -12,33 +16,37 @@ pub struct Plan {
     pub json: Value,
     /// What `plan` printed, warnings included.
     pub output: Output,
+    /// What it does to each resource. Data sources are left out.
+    pub resources: Vec<ResourceChange>,
 }
 
 impl Plan {
+    /// `json` is the output of `show -json`.
+    pub(crate) fn new(json: Value, output: Output) -> Result<Self> {
+        let mut resources = plan::Plan::from_json(&json)?.resource_changes;
+        resources.retain(|resource| resource.mode == Mode::Managed);
+        Ok(Self { json, output, resources })
+    }
+
     /// Each change as `ACTION ADDRESS`: `create`, `update`, `delete`, `replace` or `forget`.
     pub fn changes(&self) -> Vec<String> {
-        let line = |resource| Some(format!("{} {}", action(resource)?, address(resource)));
-        self.resources().filter_map(line).collect()
+        self.changed().map(|it| format!("{} {}", it.action().verb(), it.address)).collect()
     }
 
     /// The `change` object of one resource, with `before`, `after` and `after_unknown`; else null.
-    pub fn change(&self, wanted: &str) -> &Value {
-        let found = self.resources().find(|resource| address(resource) == wanted);
+    /// It is the engine's own JSON, so that a test can tell null from empty.
+    pub fn change(&self, address: &str) -> &Value {
+        let mut resources = self.json["resource_changes"].as_array().into_iter().flatten();
+        let found = resources.find(|resource| resource["address"] == address);
         found.map_or(&Value::Null, |resource| &resource["change"])
     }
 
     /// Fails with each attribute that would change, unless no resource would.
     pub fn assert_empty(&self) -> Result<()> {
         let mut lines = self.changes();
-        for resource in self.resources().filter(|resource| action(resource).is_some()) {
-            let change = &resource["change"];
-            compare(
-                address(resource),
-                &change["before"],
-                &change["after"],
-                &Value::Null,
-                &mut lines,
-            );
+        for ResourceChange { address, .. } in self.changed() {
+            let change = self.change(address);
+            compare(address, &change["before"], &change["after"], &Value::Null, &mut lines);
         }
         ensure!(lines.is_empty(), "the plan is not empty:\n{}", lines.join("\n"));
         Ok(())
@@ -49,9 +57,10 @@ impl Plan {
     /// The engine skips this check for providers that set `legacy_type_system`, as ours must.
     pub(crate) fn assert_kept<'a>(&self, result: impl Fn(&str) -> &'a Value) -> Result<()> {
         let mut lines = Vec::new();
-        for resource in self.resources() {
-            let (address, change) = (address(resource), &resource["change"]);
-            if is_ours(resource) && !change["after"].is_null() {
+        for ResourceChange { address, provider_name, .. } in &self.resources {
+            let change = self.change(address);
+            let is_ours = provider_name.starts_with(gkeform::providers::SOURCE);
+            if is_ours && !change["after"].is_null() {
                 let unknown = &change["after_unknown"];
                 compare(address, &change["after"], result(address), unknown, &mut lines);
             }
@@ -60,25 +69,8 @@ impl Plan {
         Ok(())
     }
 
-    fn resources(&self) -> impl Iterator<Item = &Value> {
-        let all = self.json["resource_changes"].as_array().into_iter().flatten();
-        all.filter(|resource| resource["mode"] == "managed")
-    }
-}
-
-fn address(resource: &Value) -> &str {
-    resource["address"].as_str().unwrap_or_default()
-}
-
-fn is_ours(resource: &Value) -> bool {
-    let source = resource["provider_name"].as_str().unwrap_or_default();
-    source.starts_with(gkeform::providers::SOURCE)
-}
-
-fn action(resource: &Value) -> Option<&str> {
-    match resource["change"]["actions"].as_array()?.as_slice() {
-        [only] => only.as_str().filter(|action| *action != "no-op"),
-        _ => Some("replace"),
+    fn changed(&self) -> impl Iterator<Item = &ResourceChange> {
+        self.resources.iter().filter(|resource| resource.action() != Action::NoOp)
     }
 }
 

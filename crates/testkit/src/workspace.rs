@@ -6,6 +6,7 @@ use gkeform::{
     loopback::{self, Environment, Proxy},
     providers::{BETA_SOURCE, Package, SOURCE},
 };
+use gkeform_value::{Mode, state::State};
 use serde_json::{Value, json};
 use std::{
     collections::BTreeMap,
@@ -243,7 +244,7 @@ impl Workspace {
     /// Plans with flags such as `-destroy` or `-replace=ADDRESS`.
     pub fn plan_with(&self, flags: &[&str]) -> Result<Plan> {
         let output = self.command(&["plan", "-out", PLAN_FILE])?.args(flags).succeed()?;
-        Ok(Plan { json: self.run(&["show", "-json", PLAN_FILE])?.success()?.json()?, output })
+        Plan::new(self.run(&["show", "-json", PLAN_FILE])?.success()?.json()?, output)
     }
 
     /// Fails, with the attributes that would change, unless the plan is empty.
@@ -282,7 +283,7 @@ impl Workspace {
     pub fn assert_imports_unchanged(&self, emulator: &Emulator) -> Result<()> {
         let state = self.state()?;
         fs::remove_file(self.dir.join("terraform.tfstate"))?;
-        self.write("imports.tf", &import_blocks(&state))?;
+        self.write("imports.tf", &import_blocks(&state)?)?;
         let before = emulator.journal().operations.len();
         let changes = self.apply()?.changes();
         let operations = &emulator.journal().operations[before..];
@@ -311,8 +312,13 @@ impl Workspace {
     /// The attributes of each resource and data source in the state, by address.
     pub fn resources(&self) -> Result<BTreeMap<String, Value>> {
         let state = self.state()?;
-        let instances = gkeform::state::instances(&state);
-        Ok(instances.map(|found| (found.address(), found.attributes().clone())).collect())
+        let mut resources = BTreeMap::new();
+        if !state.is_null() {
+            for instance in State::from_json(&state)?.instances() {
+                resources.insert(instance.address.clone(), instance.attributes.json()?);
+            }
+        }
+        Ok(resources)
     }
 
     /// The attributes of one resource or data source in the state.
@@ -327,11 +333,11 @@ impl Workspace {
 }
 
 /// An `import` block for each resource in `state`.
-pub fn import_blocks(state: &Value) -> String {
-    let managed = gkeform::state::instances(state).filter(|it| it.resource["mode"] == "managed");
-    managed
-        .map(|it| {
-            format!("import {{\n to = {}\n id = {}\n}}\n", it.address(), it.attributes()["id"])
-        })
-        .collect()
+pub fn import_blocks(state: &Value) -> Result<String> {
+    let mut blocks = String::new();
+    for instance in State::from_json(state)?.instances().filter(|it| it.mode == Mode::Managed) {
+        let id = &instance.attributes.json()?["id"];
+        blocks += &format!("import {{\n to = {}\n id = {id}\n}}\n", instance.address);
+    }
+    Ok(blocks)
 }

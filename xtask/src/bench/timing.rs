@@ -157,7 +157,7 @@ pub fn lifecycle(bench: &Bench) -> Result<Vec<Figure>> {
 
 /// Empties the state, and writes an `import` block for all that it held.
 fn forget_and_import(workspace: &Workspace) -> Result<()> {
-    workspace.write("imports.tf", &import_blocks(&workspace.state()?))?;
+    workspace.write("imports.tf", &import_blocks(&workspace.state()?)?)?;
     Ok(std::fs::remove_file(workspace.dir().join("terraform.tfstate"))?)
 }
 

@@ -1,10 +1,17 @@
 //! Finds clusters and their maintenance policies in plans, states and gcloud's output.
 
-use crate::{problem::problem, state};
+use crate::problem::problem;
 use anyhow::{Result, ensure};
 use gkeform_model::json::JsonPath;
-use serde_json::{Map, Value, json};
+use gkeform_value::{
+    Value,
+    plan::{Plan, ShownState},
+    state::State,
+};
+use serde_json::{Map, Value as Json, json};
 use std::fmt;
+
+const CLUSTER_TYPE: &str = "google_container_cluster";
 
 /// Which cluster a policy belongs to.
 pub struct Identity {
@@ -15,26 +22,28 @@ pub struct Identity {
 }
 
 impl Identity {
-    fn of(cluster: &Value, address: Option<&str>) -> Self {
+    /// For a cluster as the API describes it.
+    fn of_description(cluster: &Json) -> Self {
         // Very old descriptions have only `zone`.
         let location = cluster.at("location").as_str().unwrap_or(cluster.str_at("zone"));
-        Self {
-            name: cluster.str_at("name").into(),
-            location: location.into(),
-            address: address.map(Into::into),
-        }
+        Self { name: cluster.str_at("name").into(), location: location.into(), address: None }
+    }
+
+    fn of_resource(address: String, attributes: &Value) -> Self {
+        let text = |name| attributes.get(name).as_str().unwrap_or_default().to_owned();
+        Self { name: text("name"), location: text("location"), address: Some(address) }
     }
 }
 
 impl fmt::Display for Identity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let place = Some(format!("in {}", self.location)).filter(|_| !self.location.is_empty());
-        let parts = [
-            Some(self.name.clone()),
-            place,
-            self.address.as_ref().map(|address| format!("({address})")),
-        ];
-        let text = parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let mut text = self.name.clone();
+        if !self.location.is_empty() {
+            text += &format!(" in {}", self.location);
+        }
+        if let Some(address) = &self.address {
+            text += &format!(" ({address})");
+        }
         f.write_str(&printable(text.trim()))
     }
 }
@@ -45,7 +54,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// Each cluster with its `maintenancePolicy`.
-pub fn clusters(documents: &[Value]) -> Result<Vec<(Identity, Value)>> {
+pub fn clusters(documents: &[Json]) -> Result<Vec<(Identity, Json)>> {
     let mut found = Vec::new();
     for document in documents {
         if let Some(list) = document.as_array().or(document.at("clusters").as_array()) {
@@ -55,85 +64,101 @@ pub fn clusters(documents: &[Value]) -> Result<Vec<(Identity, Value)>> {
         } else if document.has("name")
             && ["maintenancePolicy", "currentMasterVersion"].iter().any(|field| document.has(field))
         {
-            found.push((Identity::of(document, None), document.at("maintenancePolicy").clone()));
+            found.push((
+                Identity::of_description(document),
+                document.at("maintenancePolicy").clone(),
+            ));
         }
     }
     Ok(found)
 }
 
-fn from_engine(document: &Value) -> Result<Vec<(Identity, Value)>> {
-    let is_cluster = |resource: &Value| {
-        resource["type"] == "google_container_cluster" && !resource.has("deposed_key")
-    };
-    let read = |attributes: &Value, address: &str| {
-        (Identity::of(attributes, Some(address)), policy(&attributes["maintenance_policy"][0]))
-    };
+fn from_engine(document: &Json) -> Result<Vec<(Identity, Json)>> {
     let mut found = Vec::new();
-    for change in document
-        .list_at("resource_changes")
-        .iter()
-        .filter(|change| is_cluster(change) && change.has("change.after"))
-    {
-        let (cluster, policy) = read(change.at("change.after"), change.str_at("address"));
+    for (address, attributes) in cluster_resources(document)? {
+        let cluster = Identity::of_resource(address, &attributes);
+        let block = attributes.get("maintenance_policy").first();
         ensure!(
-            !is_unknown(change.at("change.after_unknown.maintenance_policy")),
+            !has_unknown_part(block),
             problem(
                 format!("the maintenance policy of {cluster} is not known until apply"),
                 "run this on the state after the apply"
             )
         );
-        found.push((cluster, policy));
+        found.push((cluster, policy(block)));
     }
-    let mut modules = vec![document.at("values.root_module")];
-    while let Some(module) = modules.pop() {
-        let resources = module.list_at("resources").iter().filter(|resource| is_cluster(resource));
-        found.extend(
-            resources.map(|resource| read(resource.at("values"), resource.str_at("address"))),
-        );
-        modules.extend(module.list_at("child_modules").iter().rev());
-    }
-    let instances = state::instances(document).filter(|instance| is_cluster(instance.resource));
-    found.extend(instances.map(|instance| read(instance.attributes(), &instance.address())));
     Ok(found)
 }
 
-/// Whether a plan marks as unknown any part of a policy that the calendar reads.
-fn is_unknown(marks: &Value) -> bool {
-    match marks {
-        Value::Array(items) => items.iter().any(is_unknown),
-        Value::Object(fields) => fields.iter().any(|(name, mark)| {
-            !matches!(name.as_str(), "duration" | "disruption_budget") && is_unknown(mark)
-        }),
-        mark => mark == true,
+/// The address and the attributes of each cluster in a state, or that a plan would leave.
+fn cluster_resources(document: &Json) -> Result<Vec<(String, Value)>> {
+    let mut found = Vec::new();
+    if document.has("resources") {
+        for instance in State::from_json(document)?.instances() {
+            if instance.type_name == CLUSTER_TYPE {
+                found.push((instance.address.clone(), instance.attributes.value()?));
+            }
+        }
+    } else if document.has("resource_changes") || document.has("planned_values") {
+        for change in Plan::from_json(document)?.resource_changes {
+            if change.type_name == CLUSTER_TYPE {
+                let after = change.after()?;
+                if !after.is_null() {
+                    found.push((change.address, after));
+                }
+            }
+        }
+    } else {
+        for instance in ShownState::from_json(document)?.instances {
+            if instance.type_name == CLUSTER_TYPE {
+                found.push((instance.address, instance.attributes.value()?));
+            }
+        }
     }
+    Ok(found)
+}
+
+/// Whether any part of a policy that the calendar reads is unknown.
+fn has_unknown_part(value: &Value) -> bool {
+    let is_read = |name: &str| !matches!(name, "duration" | "disruption_budget");
+    value.is_unknown()
+        || value.items().iter().any(has_unknown_part)
+        || value.entries().iter().any(|(name, part)| is_read(name) && has_unknown_part(part))
 }
 
 /// A `maintenance_policy` block as the API writes it.
-fn policy(block: &Value) -> Value {
-    let times =
-        |block: &Value| json!({"startTime": block["start_time"], "endTime": block["end_time"]});
-    let mut window = Value::Null;
-    if let Some(daily) = block["daily_maintenance_window"].get(0) {
+fn policy(block: &Value) -> Json {
+    let text = |block: &Value, name: &str| Json::from(block.get(name).as_str());
+    let numbers = |block: &Value| -> Json {
+        block.first().entries().iter().map(|(name, number)| (name, number.as_i64())).collect()
+    };
+    let times = |block: &Value| json!({"startTime": text(block, "start_time"), "endTime": text(block, "end_time")});
+    let mut window = Json::Null;
+    if let Some(daily) = block.get("daily_maintenance_window").items().first() {
         window["dailyMaintenanceWindow"] = times(daily);
     }
-    if let Some(recurring) = block["recurring_window"].get(0) {
+    if let Some(recurring) = block.get("recurring_window").items().first() {
         window["recurringWindow"] =
-            json!({"window": times(recurring), "recurrence": recurring["recurrence"]});
+            json!({"window": times(recurring), "recurrence": text(recurring, "recurrence")});
     }
-    if let Some(recurring) = block["recurring_maintenance_window"].get(0) {
+    if let Some(recurring) = block.get("recurring_maintenance_window").items().first() {
         window["recurringMaintenanceWindow"] = json!({
-            "recurrence": recurring["recurrence"],
-            "delayUntil": recurring["delay_until"][0],
-            "windowStartTime": recurring["window_start_time"][0],
-            "windowDuration": recurring["window_duration"],
+            "recurrence": text(recurring, "recurrence"),
+            "delayUntil": numbers(recurring.get("delay_until")),
+            "windowStartTime": numbers(recurring.get("window_start_time")),
+            "windowDuration": text(recurring, "window_duration"),
         });
     }
-    let exclusions = block.list_at("maintenance_exclusion").iter().map(|block| {
-        let (mut exclusion, options) = (times(block), &block["exclusion_options"][0]);
-        exclusion["maintenanceExclusionOptions"] =
-            json!({"scope": options["scope"], "endTimeBehavior": options["end_time_behavior"]});
-        (block.str_at("exclusion_name").to_owned(), exclusion)
-    });
-    window["maintenanceExclusions"] = exclusions.collect::<Map<_, _>>().into();
+    let mut exclusions = Map::new();
+    for block in block.get("maintenance_exclusion").items() {
+        let (mut exclusion, options) = (times(block), block.get("exclusion_options").first());
+        exclusion["maintenanceExclusionOptions"] = json!({
+            "scope": text(options, "scope"),
+            "endTimeBehavior": text(options, "end_time_behavior"),
+        });
+        let name = block.get("exclusion_name").as_str().unwrap_or_default();
+        exclusions.insert(name.into(), exclusion);
+    }
+    window["maintenanceExclusions"] = exclusions.into();
     json!({"window": window})
 }

@@ -109,7 +109,7 @@ fn generated_configuration_applies_as_it_is() -> Result<()> {
     {
         let site = Site::on(engine, Provider::Ours)?;
         site.apply(&config)?;
-        let imports = gkeform_testkit::import_blocks(&site.workspace.state()?);
+        let imports = gkeform_testkit::import_blocks(&site.workspace.state()?)?;
         site.workspace.write("terraform.tfstate", "")?;
         site.workspace.configure(&imports.replace("}", "provider = gke\n}"))?;
         site.workspace.run(&["plan", "-generate-config-out=generated.tf"])?.success()?;

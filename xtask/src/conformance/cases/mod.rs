@@ -9,6 +9,7 @@ use clap::Parser;
 use corpus::{Case, Import, PlanCheck, Selection, Step, Verdict};
 use flat::Flat;
 use gkeform_testkit::{Engine, Options, Provider};
+use gkeform_value::state::State;
 use regex_lite::Regex;
 use rig::{Report, Rig};
 use serde_json::Value;
@@ -142,11 +143,10 @@ fn mismatched_import(rig: &Rig<'_>, import: &Import, applied: &Value) -> Result<
     if output.code != Some(0) {
         return Ok(vec![errors]);
     }
-    let state = serde_json::from_slice(&fs::read(file)?)?;
-    let imported =
-        gkeform::state::instances(&state).find(|found| found.address() == import.address);
-    let imported =
-        Flat::new(imported.context("the import left nothing in the state")?.attributes());
+    let state = State::parse(&fs::read_to_string(file)?)?;
+    let imported = state.instances().find(|found| found.address == import.address);
+    let imported = imported.context("the import left nothing in the state")?;
+    let imported = Flat::new(&imported.attributes.json()?);
     let ignored: Vec<_> = import.ignore.iter().map(String::as_str).chain(["timeouts"]).collect();
     if !import.verify || Flat::new(applied).differences(&imported, &ignored).is_empty() {
         return Ok(Vec::new());

@@ -21,6 +21,7 @@ use super::{
 use crate::{problem::problem, state};
 use anyhow::{Context, Result};
 use gkeform_emulator::Options;
+use gkeform_value::plan::Plan;
 use needs::Needs;
 use recorded::Recorded;
 use report::Report;
@@ -62,18 +63,18 @@ enum Disruption {
 }
 
 pub fn run(args: &Args, settings: &Settings) -> Result<ExitCode> {
-    let state = state::read(&args.state)?;
+    let (state, document) = state::read(&args.state)?;
     let invocation = Invocation::parse(&[&["plan".to_owned()], &args.plan_flags[..]].concat())?;
     let program = engine::find()?;
     let folder = Folder::open(&invocation.folder)?;
     let engine = Engine::prepare(program, &folder, &invocation)?;
 
-    let recorded = Recorded::new(&state, &engine.modules);
+    let recorded = Recorded::new(&state, &document, &engine.modules);
     let needs = Needs::find(&engine.modules, &recorded);
     hazards::refuse(needs.hazards(), &settings.allow)?;
     let set = rewrite::build(&engine, &folder, &needs, &recorded)?;
 
-    let clusters = gkeform_provider::clusters_in_state(&state);
+    let clusters = gkeform_provider::clusters_in_state(&document);
     let cloud =
         Cloud::start(Options { clusters, ..settings.behaviour.options()? }, &folder, settings)?;
     let run = Run { engine: &engine, folder: &folder, cloud: &cloud, set };
@@ -84,7 +85,7 @@ pub fn run(args: &Args, settings: &Settings) -> Result<ExitCode> {
         report.refused_hosts = cloud.refused_hosts();
     }
 
-    let report = secrets::Secrets::of(&state).hide_in(&report)?;
+    let report = secrets::Secrets::of(&state)?.hide_in(&report)?;
     std::io::stdout().write_all(render::render(&report, args.format)?.as_bytes())?;
     let disrupts = |disruption: &Disruption| match disruption {
         Disruption::Replacement => report.replaces_or_deletes(),
@@ -112,7 +113,8 @@ impl Run<'_> {
             return Ok(());
         }
         let (_, shown) = self.step(&["show", "-json", PLAN], report)?;
-        report.add_plan(shown.first().context(problem("the engine showed no plan", "run again"))?);
+        let shown = shown.first().context(problem("the engine showed no plan", "run again"))?;
+        report.add_plan(&Plan::from_json(shown)?);
         if !self.step(&["apply", "-json", PLAN], report)?.0 {
             return Ok(());
         }

@@ -147,6 +147,7 @@ impl<'a> Needs<'a> {
         let recorded = self.recorded.resources.iter().filter(|(_, found)| {
             found
                 .values()
+                .map(|entry| entry.json)
                 .any(|it| it["mode"] == "managed" && it["type"].as_str().is_some_and(is_other))
         });
         let all: BTreeSet<_> = (declared.map(|(place, _)| address(place)))

@@ -1,6 +1,9 @@
 //! The real state, under the addresses that the current configuration uses.
 
-use crate::{config::Module, sandbox::hazards::module_prefix, state};
+use crate::{config::Module, sandbox::hazards::module_prefix};
+use anyhow::Result;
+use gkeform_model::json::JsonPath;
+use gkeform_value::state::{InstanceKey, Resource, State};
 use regex_lite::Regex;
 use serde_json::{Map, Value};
 use std::{collections::BTreeMap, sync::LazyLock};
@@ -9,40 +12,52 @@ use std::{collections::BTreeMap, sync::LazyLock};
 pub const GKE_TYPES: [&str; 2] = ["google_container_cluster", "google_container_node_pool"];
 
 pub struct Recorded<'a> {
-    pub state: &'a Value,
+    pub lineage: &'a Value,
     /// The state's resources by address with no keys, then by address with their modules' keys.
-    pub resources: BTreeMap<String, BTreeMap<String, &'a Value>>,
+    pub resources: BTreeMap<String, BTreeMap<String, Entry<'a>>>,
+}
+
+/// One resource of the state.
+pub struct Entry<'a> {
+    pub resource: &'a Resource,
+    /// The same as it stands in the file, to be copied into the rehearsal's own state.
+    pub json: &'a Value,
 }
 
 impl<'a> Recorded<'a> {
-    pub fn new(state: &'a Value, modules: &BTreeMap<String, Module>) -> Self {
+    /// `document` is the JSON that `state` was read from.
+    pub fn new(state: &'a State, document: &'a Value, modules: &BTreeMap<String, Module>) -> Self {
         static KEYS: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r#"\[("(\\.|[^"\\])*"|\d+)\]"#).expect("the pattern is valid")
         });
         let moves = moves(modules);
         let mut resources = BTreeMap::<_, BTreeMap<_, _>>::new();
-        for instance in state::instances(state) {
-            let address = moved(instance.module() + &instance.local_address(), &moves);
+        for (resource, json) in state.resources.iter().zip(document.list_at("resources")) {
+            if resource.instances.is_empty() {
+                continue;
+            }
+            let address = moved(resource.address.clone(), &moves);
             let plain = KEYS.replace_all(&address, "").into_owned();
-            resources.entry(plain).or_default().insert(address, instance.resource);
+            resources.entry(plain).or_default().insert(address, Entry { resource, json });
         }
-        Self { state, resources }
+        Self { lineage: &document["lineage"], resources }
     }
 }
 
 /// What an expression would get for `resource`: an object, or a list or map of them.
-pub fn value_of(resource: &Value) -> Value {
+pub fn value_of(resource: &Resource) -> Result<Value> {
     let (mut list, mut map) = (BTreeMap::new(), Map::new());
-    for instance in state::instances_of(resource) {
-        let fields = instance.attributes().as_object().into_iter().flatten();
+    for instance in &resource.instances {
+        let stored = instance.attributes.json()?;
+        let fields = stored.as_object().into_iter().flatten();
         let attributes = fields.map(|(name, value)| (name, unwrapped(value).clone())).collect();
-        match &instance.object["index_key"] {
-            Value::String(key) => drop(map.insert(key.clone(), attributes)),
-            Value::Number(index) => drop(list.insert(index.as_u64(), attributes)),
-            _ => return attributes,
+        match &instance.key {
+            Some(InstanceKey::Name(key)) => drop(map.insert(key.clone(), attributes)),
+            Some(InstanceKey::Index(index)) => drop(list.insert(index, attributes)),
+            None => return Ok(attributes),
         }
     }
-    if map.is_empty() { list.into_values().collect() } else { map.into() }
+    Ok(if map.is_empty() { list.into_values().collect() } else { map.into() })
 }
 
 /// An attribute of no fixed type, such as a remote state's `outputs`, is stored beside its type.

@@ -1,6 +1,6 @@
 //! A report for people, for pull requests and for programs.
 
-use super::report::{Change, Operation, PoolLoss, Report};
+use super::report::{Operation, PoolLoss, Report, ResourceAction};
 use anyhow::Result;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -62,8 +62,8 @@ fn sections(report: &Report) -> [(&'static str, Vec<String>); 9] {
     ]
 }
 
-fn change(change: &Change) -> String {
-    let Change { action, address, forced_by, .. } = change;
+fn change(change: &ResourceAction) -> String {
+    let ResourceAction { action, address, forced_by, .. } = change;
     let cause = if forced_by.is_empty() { "" } else { ", because of " };
     format!("{action} {address}{cause}{}", forced_by.join(", "))
 }

@@ -2,6 +2,10 @@
 
 use super::recorded::GKE_TYPES;
 use gkeform_emulator::Journal;
+use gkeform_value::{
+    Mode, Path, Segment,
+    plan::{Action, Plan},
+};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -10,7 +14,7 @@ use std::collections::BTreeMap;
 pub struct Report {
     /// Whether the plan, the apply and the plan after it all ran.
     pub succeeded: bool,
-    pub changes: Vec<Change>,
+    pub changes: Vec<ResourceAction>,
     pub operations: Vec<Operation>,
     /// The pools that lose nodes.
     pub pools: Vec<PoolLoss>,
@@ -25,7 +29,7 @@ pub struct Report {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Change {
+pub struct ResourceAction {
     /// `create`, `update`, `replace`, `delete` or `forget`.
     pub action: String,
     pub address: String,
@@ -59,22 +63,16 @@ pub struct PoolLoss {
 
 impl Report {
     /// Takes the changes from the output of `show -json`.
-    pub fn add_plan(&mut self, plan: &Value) {
-        for resource in items(&plan["resource_changes"]).filter(|it| it["mode"] == "managed") {
-            let action = match items(&resource["change"]["actions"]).collect::<Vec<_>>()[..] {
-                [only] if only == "no-op" => continue,
-                [only] => text(only),
-                _ => "replace",
-            };
-            let path = |steps: &Value| {
-                let names = items(steps).filter_map(Value::as_str);
-                names.collect::<Vec<_>>().join(".")
-            };
-            self.changes.push(Change {
-                action: action.into(),
-                address: text(&resource["address"]).into(),
-                is_gke: GKE_TYPES.contains(&text(&resource["type"])),
-                forced_by: items(&resource["change"]["replace_paths"]).map(path).collect(),
+    pub fn add_plan(&mut self, plan: &Plan) {
+        for change in &plan.resource_changes {
+            if change.mode != Mode::Managed || change.action() == Action::NoOp {
+                continue;
+            }
+            self.changes.push(ResourceAction {
+                action: change.action().verb().into(),
+                address: change.address.clone(),
+                is_gke: GKE_TYPES.contains(&change.type_name.as_str()),
+                forced_by: change.replace_paths().iter().map(without_indexes).collect(),
             });
         }
     }
@@ -153,8 +151,13 @@ pub fn planned_changes(messages: &[Value]) -> Vec<String> {
     real.map(|it| format!("{} {}", text(&it["action"]), text(&it["resource"]["addr"]))).collect()
 }
 
-fn items(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
+/// `a[0].b` as `a.b`.
+fn without_indexes(path: &Path) -> String {
+    let names = path.segments.iter().filter_map(|segment| match segment {
+        Segment::Attr(name) | Segment::Key(name) => Some(name.as_str()),
+        Segment::Index(_) => None,
+    });
+    names.collect::<Vec<_>>().join(".")
 }
 
 fn text(value: &Value) -> &str {

@@ -133,9 +133,9 @@ impl Cut<'_> {
         });
         for name in self.needs.frozen_in(self.key) {
             let found = &recorded.resources[&(module_prefix(self.key) + name)];
-            values.extend(
-                found.iter().map(|(address, it)| (address.clone(), recorded::value_of(it))),
-            );
+            for (address, entry) in found {
+                values.insert(address.clone(), recorded::value_of(entry.resource)?);
+            }
             // An instance of the module in which the resource has a count of zero has no entry.
             let lookup =
                 format!("${{try(local.gkeform_values[\"${{var.gkeform_address}}{name}\"], [])}}");
@@ -193,16 +193,18 @@ fn state(engine: &Engine, needs: &Needs, recorded: &Recorded) -> Value {
     let live = needs.live_addresses();
     let mut resources = Vec::new();
     for (address, found) in &recorded.resources {
-        for resource in found.values().filter(|resource| resource["mode"] == "managed") {
+        for resource in
+            found.values().map(|it| it.json).filter(|resource| resource["mode"] == "managed")
+        {
             if live.contains(address) || GKE_TYPES.iter().any(|kind| resource["type"] == *kind) {
-                let mut resource = (*resource).clone();
+                let mut resource = resource.clone();
                 let provider = resource["provider"].as_str().unwrap_or_default();
                 resource["provider"] = installed_provider(provider, &engine.installed).into();
                 resources.push(resource);
             }
         }
     }
-    json!({"version": 4, "serial": 1, "lineage": recorded.state["lineage"], "resources": resources})
+    json!({"version": 4, "serial": 1, "lineage": recorded.lineage, "resources": resources})
 }
 
 /// `provider["SOURCE"]` with a source that is at hand. The state may be the other engine's, or from
