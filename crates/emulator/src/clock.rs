@@ -1,12 +1,14 @@
 //! The emulator's time, which can run fast, stand still or jump ahead.
 
-use crate::Speed;
+use crate::options::Speed;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// The clock stops in the year 9000, so that adding any modelled duration stays in range.
 const END: Timestamp = Timestamp::constant(221_845_392_000, 0);
+
+pub const DAY: Duration = Duration::from_secs(86_400);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Clock {
@@ -27,6 +29,7 @@ impl Clock {
 
     /// Goes on after a restart. While the emulator was down, time passed at the real rate.
     pub fn resume(mut self, speed: Speed) -> Self {
+        // `set_speed` counts the time since the last reading at the old speed.
         if let Speed::Factor(_) = self.speed {
             self.speed = Speed::Instant;
         }
@@ -68,6 +71,7 @@ impl Clock {
     }
 }
 
+/// `time` plus `duration`, but no later than the clock can go.
 pub fn after(time: Timestamp, duration: Duration) -> Timestamp {
     time.checked_add(duration).map_or(END, |later| later.min(END))
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 /// More ways to write by dotted path.
-pub trait Change {
+pub trait JsonEdit {
     /// Writes `value` unless something is there.
     fn fill(&mut self, path: &str, value: impl Into<Value>);
     /// Writes `value`, or removes the field if `value` is null or a plain zero.
@@ -18,7 +18,7 @@ pub trait Change {
     fn items_at(&mut self, path: &str) -> &mut [Value];
 }
 
-impl Change for Value {
+impl JsonEdit for Value {
     fn fill(&mut self, path: &str, value: impl Into<Value>) {
         let value = value.into();
         if !self.has(path) && !value.is_null() {
@@ -43,7 +43,7 @@ impl Change for Value {
     }
 
     fn object_at(&mut self, path: &str) -> Option<&mut Value> {
-        self.at(path).is_object().then(|| self.slot(path))
+        if self.at(path).is_object() { Some(self.slot(path)) } else { None }
     }
 
     fn items_at(&mut self, path: &str) -> &mut [Value] {
@@ -54,37 +54,25 @@ impl Change for Value {
     }
 }
 
-/// Lays `sent` over `held` as GKE does for some settings. What a request can leave out on purpose
-/// keeps its value: a message, an enum, a field with presence. The rest goes back to zero.
-pub fn merge(message: &Message, held: &mut Value, sent: &Value, deep: bool) {
+/// Lays `sent` over `held` as GKE does for some settings.
+///
+/// A message, an enum or a field with presence keeps its value when `sent` leaves it out. For any
+/// other field the server cannot tell absent from zero, so it goes back to zero. With `deep`, the
+/// same holds inside the messages that are sent.
+pub fn overlay(message: &Message, held: &mut Value, sent: &Value, deep: bool) {
     held.fill("", Map::new());
     for field in message.fields.iter().filter(|field| !field.output_only) {
         let single = field.shape == Shape::Single;
         match (&sent[field.name], field.kind) {
             (Value::Null, Kind::Message(_) | Kind::Enum(_)) if single => {}
             (Value::Null, _) if field.presence => {}
-            (Value::Null, _) => drop(held.remove_at(field.name)),
+            (Value::Null, _) => {
+                held.remove_at(field.name);
+            }
             (value, Kind::Message(inner)) if deep && single => {
-                merge(inner, held.slot(field.name), value, deep);
+                overlay(inner, held.slot(field.name), value, deep);
             }
             (value, _) => held.set_at(field.name, value.clone()),
-        }
-    }
-}
-
-/// Applies a JSON merge patch (RFC 7386).
-pub fn patch(target: &mut Value, changes: &Value) {
-    let Some(changes) = changes.as_object() else {
-        *target = changes.clone();
-        return;
-    };
-    if !target.is_object() {
-        *target = Value::Object(Map::new());
-    }
-    for (name, change) in changes {
-        match (change, target.as_object_mut()) {
-            (Value::Null, Some(object)) => drop(object.remove(name)),
-            _ => patch(&mut target[name], change),
         }
     }
 }
@@ -114,7 +102,7 @@ impl Diff {
     }
 
     pub fn apply(self, target: &mut Value) {
-        patch(target, &self.0.into());
+        json_patch::merge(target, &self.0.into());
     }
 
     /// The dotted paths of the fields that change. Values and map keys stay out, since they can
@@ -125,15 +113,14 @@ impl Diff {
 }
 
 fn paths(message: &Message, changes: &Map<String, Value>) -> Vec<String> {
-    let below = |name: &String, change: &Value| {
-        let field = message.field(name).filter(|field| field.shape == Shape::Single)?;
-        Some(paths(field.message()?, change.as_object().filter(|object| !object.is_empty())?))
-    };
     let mut found = Vec::new();
     for (name, change) in changes {
-        match below(name, change) {
-            Some(inner) => found.extend(inner.iter().map(|path| format!("{name}.{path}"))),
-            None => found.push(name.clone()),
+        let field = message.field(name).filter(|field| field.shape == Shape::Single);
+        match (field.and_then(|field| field.message()), change) {
+            (Some(inner), Value::Object(changes)) if !changes.is_empty() => {
+                found.extend(paths(inner, changes).iter().map(|path| format!("{name}.{path}")));
+            }
+            _ => found.push(name.clone()),
         }
     }
     found
@@ -141,8 +128,10 @@ fn paths(message: &Message, changes: &Map<String, Value>) -> Vec<String> {
 
 /// Whether `path` is one of `roots` or lies below one.
 pub fn is_under(path: &str, roots: &[&str]) -> bool {
-    let mut rests = roots.iter().filter_map(|root| path.strip_prefix(root));
-    rests.any(|rest| rest.is_empty() || rest.starts_with('.'))
+    roots.iter().any(|root| match path.strip_prefix(root) {
+        Some(rest) => rest.is_empty() || rest.starts_with('.'),
+        None => false,
+    })
 }
 
 #[cfg(test)]
@@ -168,7 +157,12 @@ mod tests {
     fn merging_keeps_only_what_can_be_left_out_on_purpose() {
         let networks = json!({"enabled": true, "gcpPublicCidrsAccessEnabled": true});
         let mut held = json!({"globalAccess": true, "authorizedNetworksConfig": networks});
-        merge(&api::IP_ENDPOINTS_CONFIG, &mut held, &json!({"authorizedNetworksConfig": {}}), true);
+        overlay(
+            &api::IP_ENDPOINTS_CONFIG,
+            &mut held,
+            &json!({"authorizedNetworksConfig": {}}),
+            true,
+        );
         let networks = json!({"gcpPublicCidrsAccessEnabled": true});
         assert_eq!(held, json!({"globalAccess": true, "authorizedNetworksConfig": networks}));
     }

@@ -1,8 +1,9 @@
 //! The HTTP edge: limits, the guard against web pages, and JSON in and out.
 
 use crate::{
-    Shared, page,
+    page,
     reply::{Failure, Reply, Request, Result},
+    server::Server,
 };
 use axum::{
     Json, Router,
@@ -21,29 +22,27 @@ use std::{
 };
 
 const MAX_BODY_BYTES: usize = 4 << 20;
-const MAX_NESTING: usize = 32;
-const MAX_ENTRIES: usize = 10_000;
 
 /// Endings of host names that nobody can point at this machine through public DNS.
 const OWN_DOMAINS: [&str; 5] = [".localhost", ".local", ".internal", ".svc", ".googleapis.com"];
 
 /// Serves on the current runtime for as long as that lives.
-pub fn spawn(listener: TcpListener, shared: Arc<Shared>) -> io::Result<()> {
+pub fn spawn(listener: TcpListener, server: Arc<Server>) -> io::Result<()> {
     listener.set_nonblocking(true)?;
-    // Only speed depends on the option.
+    // Without `nodelay` a connection is slower but still works, so a failure to set it is ignored.
     let listener =
         tokio::net::TcpListener::from_std(listener)?.tap_io(|io| drop(io.set_nodelay(true)));
     tokio::spawn(
-        axum::serve(listener, Router::new().fallback(handle).with_state(shared)).into_future(),
+        axum::serve(listener, Router::new().fallback(handle).with_state(server)).into_future(),
     );
     Ok(())
 }
 
-async fn handle(State(shared): State<Arc<Shared>>, parts: Parts, body: Body) -> Response {
-    answer(&shared, &parts, body).await.unwrap_or_else(|failure| json(failure.into()))
+async fn handle(State(server): State<Arc<Server>>, parts: Parts, body: Body) -> Response {
+    answer(&server, &parts, body).await.unwrap_or_else(|failure| json(failure.into()))
 }
 
-async fn answer(shared: &Arc<Shared>, parts: &Parts, body: Body) -> Result<Response> {
+async fn answer(server: &Server, parts: &Parts, body: Body) -> Result<Response> {
     let verb = parts.method.as_str();
     let path = percent_encoding::percent_decode_str(parts.uri.path()).decode_utf8_lossy();
     refuse_web_pages(&parts.headers)?;
@@ -51,8 +50,10 @@ async fn answer(shared: &Arc<Shared>, parts: &Parts, body: Body) -> Result<Respo
     let request = Request { verb, path: &path, query, body: read_json(body).await? };
     let reply = match (verb, request.path) {
         ("GET", "/") => {
-            let page =
-                page::render(&shared.world(), &request.parameter("cluster").unwrap_or_default());
+            let page = page::render(
+                &server.world.lock(),
+                &request.parameter("cluster").unwrap_or_default(),
+            );
             return Ok(
                 ([(header::CONTENT_SECURITY_POLICY, page::POLICY)], Html(page)).into_response()
             );
@@ -60,17 +61,22 @@ async fn answer(shared: &Arc<Shared>, parts: &Parts, body: Body) -> Result<Respo
         ("POST", "/emulator/control") => {
             let command = serde_json::from_value(request.body)
                 .map_err(|error| Failure::invalid(format!("Invalid command: {error}.")))?;
-            Some(shared.control(command).into())
+            Some(server.control(command).into())
         }
-        ("GET", "/emulator/journal") => return Ok(Json(shared.world().journal()).into_response()),
+        ("GET", "/emulator/journal") => {
+            return Ok(Json(server.world.lock().journal()).into_response());
+        }
         _ => {
-            if !shared.latency.is_zero() {
-                tokio::time::sleep(shared.latency).await;
+            if !server.latency.is_zero() {
+                tokio::time::sleep(server.latency).await;
             }
-            shared.serve(request)
+            server.serve(request)
         }
     };
-    Ok(reply.map_or_else(dropped_connection, json))
+    match reply {
+        Some(reply) => Ok(json(reply)),
+        None => Ok(dropped_connection()),
+    }
 }
 
 fn json(reply: Reply) -> Response {
@@ -84,7 +90,8 @@ fn dropped_connection() -> Response {
     Body::from_stream(futures_util::stream::once(failure)).into_response()
 }
 
-/// Browsers mark what a page sends. A page can also rebind its own host name to this address.
+/// Keeps web pages from driving the emulator. Browsers mark the requests that a page sends. A page
+/// could avoid the mark by pointing its own host name at this address, so public names are refused.
 fn refuse_web_pages(headers: &HeaderMap) -> Result<()> {
     let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     let from_elsewhere =
@@ -116,24 +123,4 @@ async fn read_json(body: Body) -> Result<Value> {
     }
     serde_json::from_slice(&bytes)
         .map_err(|error| Failure::malformed(format!("Invalid JSON payload received. {error}")))
-}
-
-/// Refuses JSON that is deeper or wider than any real request.
-pub fn check_shape(value: &Value) -> Result<()> {
-    fn check(value: &Value, levels_left: usize) -> Result<(), String> {
-        let children: Vec<&Value> = match value {
-            Value::Array(items) => items.iter().collect(),
-            Value::Object(entries) => entries.values().collect(),
-            _ => return Ok(()),
-        };
-        if levels_left == 0 {
-            return Err(format!("It nests deeper than {MAX_NESTING} levels."));
-        }
-        if children.len() > MAX_ENTRIES {
-            return Err(format!("A list or object has more than {MAX_ENTRIES} entries."));
-        }
-        children.into_iter().try_for_each(|child| check(child, levels_left - 1))
-    }
-    check(value, MAX_NESTING)
-        .map_err(|cause| Failure::malformed(format!("Invalid JSON payload received. {cause}")))
 }

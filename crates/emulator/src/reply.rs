@@ -17,6 +17,18 @@ impl Request<'_> {
         let (_, value) = pairs.find(|(key, value)| key == name && !value.is_empty())?;
         Some(value.into_owned())
     }
+
+    pub fn not_emulated(&self) -> Failure {
+        Failure::not_emulated(format!("{} {}", self.verb, self.path))
+    }
+}
+
+/// The names by which faults and the journal know a request.
+pub struct RequestLabel<'a> {
+    pub verb: &'a str,
+    pub path: &'a str,
+    /// Such as `clusters.get`.
+    pub method: &'a str,
 }
 
 /// The answer to a call.
@@ -77,6 +89,7 @@ impl Failure {
         Self::new(Code::Unimplemented, format!("The gkeform emulator does not emulate {what}."))
     }
 
+    /// Sets the domain and the reason of the entry in `errors`.
     pub fn because(self, domain: &'static str, reason: &'static str) -> Self {
         Self { domain: Some(domain), reason, ..self }
     }
@@ -117,6 +130,9 @@ impl From<Failure> for Reply {
 
 impl From<Result<Value>> for Reply {
     fn from(result: Result<Value>) -> Self {
-        result.map_or_else(Self::from, |body| Self { status: 200, body })
+        match result {
+            Ok(body) => Self { status: 200, body },
+            Err(failure) => failure.into(),
+        }
     }
 }

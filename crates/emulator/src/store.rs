@@ -1,10 +1,10 @@
 //! State on disk: one SQLite table of JSON records.
 
-use crate::Error;
+use crate::error::{AnyError, Error};
 use rusqlite::{Connection, ErrorCode};
 use std::{fs, io, path::Path, time::Duration};
 
-/// Raise this, and convert on opening, whenever a record changes shape.
+/// Raise this, and convert on opening, when a record changes so that older JSON no longer reads.
 const FORMAT: u32 = 1;
 
 #[derive(Debug)]
@@ -59,7 +59,7 @@ impl Store {
     pub fn read<T: serde::de::DeserializeOwned>(
         &self,
         kind: &str,
-    ) -> Result<Vec<(String, T)>, Box<dyn std::error::Error + Send + Sync>> {
+    ) -> Result<Vec<(String, T)>, AnyError> {
         let mut query =
             self.0.prepare("SELECT key, json FROM records WHERE kind = ? ORDER BY rowid")?;
         let mut rows = query.query([kind])?;

@@ -1,22 +1,48 @@
-//! Proto3 JSON, by rule from the model: what is accepted, and the one form in which it is kept.
+//! Reads proto3 JSON against the model: refuses what does not fit, and keeps the rest in one
+//! spelling.
 
 use crate::reply::{Failure, Result};
-use gkeform_model::{ApiVersion, Enum, Field, Kind, Message, Shape};
+use gkeform_model::{
+    ApiVersion, Enum, Field, Kind, Message, Shape,
+    time::{format_duration, parse_wire_duration},
+};
 use heck::{ToLowerCamelCase, ToSnakeCase};
 use serde_json::{Map, Value};
 
-/// More faults than this in one body are not listed.
-const MAX_FAULTS: usize = 20;
+/// More problems than this in one body are not listed.
+const MAX_PROBLEMS: usize = 20;
+const MAX_NESTING: usize = 32;
+const MAX_ENTRIES: usize = 10_000;
 
 /// Checks a request's body, and drops its zero values and output-only fields.
 pub fn read_request(message: &Message, body: Value, version: ApiVersion) -> Result<Value> {
-    Reader { version, is_reply: false, faults: Vec::new() }.finish(message, body)
+    Reader { version, is_reply: false, problems: Vec::new() }.finish(message, body)
 }
 
 /// Reads what GKE once answered. Fields and enum values newer than the model are kept as they are.
 pub fn read_reply(message: &Message, body: Value) -> Result<Value> {
-    Reader { version: ApiVersion::V1Beta1, is_reply: true, faults: Vec::new() }
+    Reader { version: ApiVersion::V1Beta1, is_reply: true, problems: Vec::new() }
         .finish(message, body)
+}
+
+/// Refuses JSON that is deeper or wider than any real request.
+pub fn check_shape(value: &Value) -> Result<()> {
+    fn check(value: &Value, levels_left: usize) -> Result<(), String> {
+        let children: Vec<&Value> = match value {
+            Value::Array(items) => items.iter().collect(),
+            Value::Object(entries) => entries.values().collect(),
+            _ => return Ok(()),
+        };
+        if levels_left == 0 {
+            return Err(format!("It nests deeper than {MAX_NESTING} levels."));
+        }
+        if children.len() > MAX_ENTRIES {
+            return Err(format!("A list or object has more than {MAX_ENTRIES} entries."));
+        }
+        children.into_iter().try_for_each(|child| check(child, levels_left - 1))
+    }
+    check(value, MAX_NESTING)
+        .map_err(|cause| Failure::malformed(format!("Invalid JSON payload received. {cause}")))
 }
 
 /// Takes out what v1 does not have.
@@ -42,7 +68,7 @@ pub fn drop_beta_fields(message: &Message, value: &mut Value) {
 struct Reader {
     version: ApiVersion,
     is_reply: bool,
-    faults: Vec<String>,
+    problems: Vec<String>,
 }
 
 impl Reader {
@@ -55,22 +81,24 @@ impl Reader {
                 return Err(Failure::malformed(text));
             }
         };
-        if self.faults.is_empty() {
+        if self.problems.is_empty() {
             Ok(value)
         } else {
-            Err(Failure::malformed(self.faults.join("\n")))
+            Err(Failure::malformed(self.problems.join("\n")))
         }
     }
 
-    fn fault(&mut self, text: String) {
-        if self.faults.len() < MAX_FAULTS {
-            self.faults.push(text);
+    fn problem(&mut self, text: String) {
+        if self.problems.len() < MAX_PROBLEMS {
+            self.problems.push(text);
         }
     }
 
-    fn payload_fault(&mut self, name: &str, at: &str, cause: &str) {
+    fn payload_problem(&mut self, name: &str, at: &str, cause: &str) {
         let at = if at.is_empty() { String::new() } else { format!(" at '{at}'") };
-        self.fault(format!("Invalid JSON payload received. Unknown name \"{name}\"{at}: {cause}"));
+        self.problem(format!(
+            "Invalid JSON payload received. Unknown name \"{name}\"{at}: {cause}"
+        ));
     }
 
     fn offers(&self, beta_only: bool) -> bool {
@@ -86,14 +114,14 @@ impl Reader {
                 if self.is_reply {
                     kept.insert(name, value);
                 } else {
-                    self.payload_fault(&name, at, "Cannot find field.");
+                    self.payload_problem(&name, at, "Cannot find field.");
                 }
                 continue;
             };
             let Some(value) = self.field(field, value, at) else { continue };
             if let Some(group) = field.one_of {
                 if groups.contains(&group) {
-                    self.fault(format!(
+                    self.problem(format!(
                         "Invalid value at '{at}' (oneof), oneof field '{group}' is already set. \
                          Cannot set '{name}'"
                     ));
@@ -126,12 +154,12 @@ impl Reader {
             }
             (Shape::Single, Value::Array(_)) => {
                 let cause = "Proto field is not repeating, cannot start list.";
-                self.payload_fault(field.name, parent, cause);
+                self.payload_problem(field.name, parent, cause);
                 None
             }
             (Shape::Single, item) => self.element(field.kind, item, &at),
             (Shape::Map, other) => {
-                self.fault(format!("Invalid value at '{at}' (Map), {other}"));
+                self.problem(format!("Invalid value at '{at}' (Map), {other}"));
                 None
             }
         }
@@ -155,14 +183,17 @@ impl Reader {
                 number.and_then(serde_json::Number::from_f64).map(Value::Number)
             }
             Kind::String => value.as_str().map(Value::from),
-            Kind::Duration => value.as_str().and_then(duration).map(Value::from),
+            Kind::Duration => {
+                let duration = value.as_str().and_then(parse_wire_duration);
+                duration.map(|duration| format_duration(duration).into())
+            }
             Kind::Time => parsed::<jiff::Timestamp>(&value).map(|time| time.to_string().into()),
             Kind::Any => value.is_object().then(|| value.clone()),
             Kind::Enum(names) => self.enum_value(names, &value),
             Kind::Message(_) => None,
         };
         if read.is_none() {
-            self.fault(format!("Invalid value at '{at}' ({}), {value}", self.type_name(kind)));
+            self.problem(format!("Invalid value at '{at}' ({}), {value}", self.type_name(kind)));
         }
         read
     }
@@ -173,9 +204,11 @@ impl Reader {
             Some(number) => known.number.map(i64::from) == Some(number),
             None => value.as_str().is_some_and(|name| name.eq_ignore_ascii_case(known.name)),
         });
-        let known = known.filter(|known| self.offers(known.beta_only));
-        let newer = || (self.is_reply && value.is_string()).then(|| value.clone());
-        known.map(|known| known.name.into()).or_else(newer)
+        match known {
+            Some(known) if self.offers(known.beta_only) => Some(known.name.into()),
+            _ if self.is_reply && value.is_string() => Some(value.clone()),
+            _ => None,
+        }
     }
 
     fn type_name(&self, kind: Kind) -> String {
@@ -198,30 +231,24 @@ impl Reader {
 
 /// Proto3 JSON also takes a field under its name in the proto file.
 fn by_proto_name(message: &Message, name: &str) -> Option<&'static Field> {
-    name.contains('_').then(|| message.field(&name.to_lower_camel_case())).flatten()
+    if !name.contains('_') {
+        return None;
+    }
+    message.field(&name.to_lower_camel_case())
 }
 
 fn parsed<T: std::str::FromStr>(value: &Value) -> Option<T> {
     value.as_str()?.parse().ok()
 }
 
+/// A whole number in any form that proto3 JSON allows: `3`, `"3"` or `3.0`.
 fn whole(value: &Value) -> Option<i64> {
-    let exact = |number: &f64| number.fract() == 0.0 && number.abs() < 9e15;
-    value.as_i64().or_else(|| parsed(value)).or_else(|| Some(value.as_f64().filter(exact)? as i64))
-}
-
-/// A duration as the server writes it, with no, three, six or nine decimals.
-fn duration(text: &str) -> Option<String> {
-    let number = text.strip_suffix('s')?;
-    let (seconds, fraction) = number.split_once('.').unwrap_or((number, ""));
-    let seconds = seconds.parse::<i64>().ok().filter(|n| n.unsigned_abs() <= 315_576_000_000)?;
-    if fraction.len() > 9 || !fraction.bytes().all(|byte| byte.is_ascii_digit()) {
-        return None;
+    if let Some(number) = value.as_i64().or_else(|| parsed(value)) {
+        return Some(number);
     }
-    Some(match fraction.trim_end_matches('0') {
-        "" => format!("{seconds}s"),
-        digits => format!("{seconds}.{digits:0<0$}s", digits.len().next_multiple_of(3)),
-    })
+    // Beyond this size a float cannot hold every whole number.
+    let number = value.as_f64()?;
+    if number.fract() == 0.0 && number.abs() < 9e15 { Some(number as i64) } else { None }
 }
 
 /// Whether the server cannot tell this value from an absent field.
@@ -267,7 +294,7 @@ mod tests {
     }
 
     #[test]
-    fn every_fault_gets_a_line() {
+    fn every_problem_gets_a_line() {
         let sent = json!({"nodePools": [{"colour": 1}], "releaseChannel": {"channel": "FAST"}});
         assert_eq!(
             refusal(sent, ApiVersion::V1),

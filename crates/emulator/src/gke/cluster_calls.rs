@@ -1,12 +1,12 @@
 //! The cluster methods other than create, update and delete.
 
-use super::{Authority, Call, cluster_update::end_emulation, settle};
+use super::{call::Call, cluster_update::end_emulation, fill_in::assign_addresses};
 use crate::{
-    edit::Change,
+    edit::JsonEdit,
     ids,
-    operations::{Kind, Proposal},
+    operations::Proposal,
     reply::{Failure, Result},
-    world::World,
+    state::{Authority, OperationKind, World},
 };
 use gkeform_model::{ClusterName, json::JsonPath};
 use serde_json::{Value, json};
@@ -20,7 +20,7 @@ impl World {
     }
 
     fn replace(&self, name: &ClusterName, path: &str, value: Value) -> Result<Proposal> {
-        self.change_cluster(name, Kind::UpdateCluster, |cluster| {
+        self.change_cluster(name, OperationKind::UpdateCluster, |cluster| {
             cluster.put(path, value);
             Ok(())
         })
@@ -59,7 +59,9 @@ impl World {
         if !self.cluster(name)?.body.has("currentEmulatedVersion") {
             return Err(Failure::precondition("The cluster has no two-step upgrade to complete."));
         }
-        self.change_cluster(name, Kind::UpgradeMaster, |cluster| end_emulation(cluster, ""))
+        self.change_cluster(name, OperationKind::UpgradeMaster, |cluster| {
+            end_emulation(cluster, "")
+        })
     }
 
     /// Restarts the control plane at new addresses. The nodes follow in a maintenance window, by
@@ -69,24 +71,29 @@ impl World {
         if cluster.rotating {
             return Err(Failure::precondition("An IP rotation is already in progress."));
         }
-        let authority =
-            call.body.is_true("rotateCredentials").then(Authority::generate).transpose()?;
-        let mut proposal = self.change_cluster(&call.name, Kind::UpdateCluster, |body| {
-            settle::assign_addresses(body, &ids::uuid());
-            if let Some(authority) = &authority {
-                body.set_at("masterAuth.clusterCaCertificate", authority.encoded());
-            }
-            Ok(())
-        })?;
+        let authority = if call.body.is_true("rotateCredentials") {
+            Some(Authority::generate()?)
+        } else {
+            None
+        };
+        let mut proposal =
+            self.change_cluster(&call.name, OperationKind::UpdateCluster, |body| {
+                assign_addresses(body, &ids::uuid());
+                if let Some(authority) = &authority {
+                    body.set_at("masterAuth.clusterCaCertificate", authority.encoded());
+                }
+                Ok(())
+            })?;
         proposal.effect.restarts_control_plane = true;
         proposal.effect.recreated_later =
             cluster.pools.iter().map(|pool| pool.name().into()).collect();
-        (proposal.effect.authority, proposal.effect.rotating) = (authority, Some(true));
+        proposal.effect.authority = authority;
+        proposal.effect.rotating = Some(true);
         Ok(proposal)
     }
 
     pub(super) fn complete_ip_rotation(&self, name: &ClusterName) -> Result<Proposal> {
-        let mut proposal = self.change_cluster(name, Kind::UpdateCluster, |_| Ok(()))?;
+        let mut proposal = self.change_cluster(name, OperationKind::UpdateCluster, |_| Ok(()))?;
         if !self.cluster(name)?.rotating {
             return Err(Failure::precondition("No IP rotation is in progress."));
         }

@@ -1,14 +1,15 @@
-//! `clusters.update`: each `desired…` field finds its place by rule, with a table of exceptions.
+//! `clusters.update`. Most `desired…` fields are written to the cluster field of the same name,
+//! and a table holds the exceptions.
 
-use super::cluster::version_at;
+use super::update_request::{check_etag, fields_of, proto_names};
 use crate::{
-    edit::{Change, merge},
-    operations::{Kind, Proposal},
+    edit::{JsonEdit, is_under, overlay},
+    operations::Proposal,
+    releases::version_at,
     reply::{Failure, Result},
-    world::World,
+    state::{OperationKind, World},
 };
-use gkeform_model::{ClusterName, Code, Message, Version, api, json::JsonPath};
-use heck::ToSnakeCase;
+use gkeform_model::{ClusterName, Message, Version, api, json::JsonPath};
 use serde_json::{Value, json};
 
 /// Where a field is looked for under its own name, in this order.
@@ -20,7 +21,7 @@ const PARENTS: [&str; 5] = [
     "autopilot.",
 ];
 
-/// The fields that the rule does not place: a path in the update, and one in the cluster.
+/// The fields that go by another name: a path in the update, and one in the cluster.
 const EXCEPTIONS: [(&str, &str); 18] = [
     ("additionalPodRangesConfig.podRangeNames", POD_RANGES),
     (
@@ -88,36 +89,20 @@ const GROUPS: [&[&str]; 8] = [
 ];
 
 /// The path in an update and the path in the cluster for one field of `ClusterUpdate`.
-fn place(field: &str) -> Option<(&str, String)> {
-    let exception = EXCEPTIONS.iter().find(|(from, _)| from.split('.').next() == Some(field));
-    exception.map(|&(from, to)| (from, to.into())).or_else(|| {
-        let (initial, rest) = field.strip_prefix("desired").unwrap_or(field).split_at(1);
-        let mut paths =
-            PARENTS.iter().map(|parent| format!("{parent}{}{rest}", initial.to_lowercase()));
-        paths.find(|path| api::CLUSTER.field_at(path).is_some()).map(|path| (field, path))
-    })
-}
-
-pub fn check_etag(sent: &Value, held: &Value) -> Result<()> {
-    if sent.has("etag") && sent["etag"] != held["etag"] {
-        return Err(Failure::new(
-            Code::Aborted,
-            "The etag does not match that of the resource. Read it again.",
-        ));
+fn destination(field: &str) -> Option<(&str, String)> {
+    for (from, to) in EXCEPTIONS {
+        if is_under(from, &[field]) {
+            return Some((from, to.into()));
+        }
     }
-    Ok(())
-}
-
-/// The fields that a request sets, apart from those in `ignored`.
-pub fn fields_of<'a>(request: &'a Value, ignored: &[&str]) -> Vec<&'a str> {
-    let names = request.as_object().into_iter().flatten().map(|(name, _)| name.as_str());
-    names.filter(|name| !ignored.contains(name)).collect()
-}
-
-pub fn proto_names(fields: &[&str]) -> String {
-    let quoted: Vec<_> =
-        fields.iter().map(|field| format!("'{}'", field.to_snake_case())).collect();
-    format!("[{}]", quoted.join(", "))
+    let (initial, rest) = field.strip_prefix("desired").unwrap_or(field).split_at(1);
+    for parent in PARENTS {
+        let path = format!("{parent}{}{rest}", initial.to_lowercase());
+        if api::CLUSTER.field_at(&path).is_some() {
+            return Some((field, path));
+        }
+    }
+    None
 }
 
 impl World {
@@ -142,11 +127,14 @@ impl World {
         }
         if POOL_FIELDS.iter().any(|(field, _)| update.has(field)) {
             let mut request = json!({});
-            POOL_FIELDS.iter().for_each(|(from, to)| request.put(to, update[from].clone()));
+            for (from, to) in POOL_FIELDS {
+                request.put(to, update[from].clone());
+            }
             return self.update_pool(name, self.pool_meant(name, update)?, &request);
         }
         let upgrades = update.has("desiredMasterVersion") || update.has("desiredEmulatedVersion");
-        let kind = if upgrades { Kind::UpgradeMaster } else { Kind::UpdateCluster };
+        let kind =
+            if upgrades { OperationKind::UpgradeMaster } else { OperationKind::UpdateCluster };
         self.change_cluster(name, kind, |cluster| {
             fields.iter().try_for_each(|field| self.apply_field(cluster, update, field))
         })
@@ -178,8 +166,8 @@ impl World {
                 cluster.put(POD_RANGES, names);
             }
             _ => {
-                let unplaced = || Failure::not_emulated(format!("the update field {field}"));
-                let (from, to) = place(field).ok_or_else(unplaced)?;
+                let unknown = || Failure::not_emulated(format!("the update field {field}"));
+                let (from, to) = destination(field).ok_or_else(unknown)?;
                 write(cluster, &to, update.at(from));
             }
         }
@@ -203,6 +191,7 @@ impl World {
     }
 }
 
+/// Completes a two-step upgrade: the control plane stops behaving as the minor before it.
 pub fn end_emulation(cluster: &mut Value, minor: &str) -> Result<()> {
     let own = version_at(cluster, "currentMasterVersion");
     if !minor.is_empty() && minor != format!("{}.{}", own.major, own.minor) {
@@ -219,9 +208,10 @@ fn write(cluster: &mut Value, path: &str, sent: &Value) {
     let field = api::CLUSTER.field_at(path);
     let merged = MERGED.iter().find(|(merged, _)| *merged == path);
     let message: Option<&Message> = field.and_then(|field| field.message());
-    if let Some(((_, deep), message)) = merged.zip(message) {
-        merge(message, cluster.slot(path), sent, *deep);
+    if let (Some((_, deep)), Some(message)) = (merged, message) {
+        overlay(message, cluster.slot(path), sent, *deep);
     } else if [POD_RANGES, BETA_APIS].contains(&path) {
+        // These two lists only grow: a request names what to add.
         let mut items = cluster.list_at(path).to_vec();
         let held: std::collections::HashSet<_> = cluster.strs_at(path).into_iter().collect();
         items.extend(
@@ -241,7 +231,7 @@ mod tests {
     use gkeform_model::Kind;
 
     #[test]
-    fn every_update_field_has_a_place_of_its_own_type() {
+    fn every_update_field_has_a_destination_of_its_own_type() {
         let by_hand = [
             "desiredEmulatedVersion",
             "desiredMasterVersion",
@@ -260,8 +250,8 @@ mod tests {
             {
                 continue;
             }
-            let (from, to) =
-                place(field.name).unwrap_or_else(|| panic!("{} has no place", field.name));
+            let (from, to) = destination(field.name)
+                .unwrap_or_else(|| panic!("{} has no destination", field.name));
             let types = [api::CLUSTER_UPDATE.field_at(from), api::CLUSTER.field_at(&to)]
                 .map(|f| f.map(describe));
             assert!(types[0].is_some() && types[0] == types[1], "{from} -> {to}: {types:?}");

@@ -1,11 +1,12 @@
 //! Making and deleting clusters and pools. What is made exists from the start of its operation.
 
-use super::{Authority, Call, Cluster, draft::judge, view};
+use super::{call::Call, change::refuse_as_gke_does, fill_in::autopilot_pool};
 use crate::{
-    edit::Change,
-    operations::{Effect, Kind, Proposal},
+    edit::JsonEdit,
+    links,
+    operations::Proposal,
     reply::{Failure, Result},
-    world::{Record, World},
+    state::{Authority, Cluster, Effect, OperationKind, StoreKey, World},
 };
 use gkeform_model::{ClusterName, Code, json::JsonPath};
 use gkeform_rules::{check_cluster, check_pool};
@@ -17,7 +18,8 @@ fn already_exists(path: &str) -> Failure {
     Failure::new(Code::AlreadyExists, format!("Already exists: {path}."))
 }
 
-/// A name that is missing, or that no URL could reach, would strand what it names.
+/// The name in a create request. Nothing could read or delete a resource whose name no URL can
+/// hold.
 fn name_of<'a>(body: &'a Value, kind: &str) -> Result<&'a str> {
     match body.str_at("name") {
         "" => Err(Failure::invalid(format!("{kind}.name must be specified."))),
@@ -31,10 +33,11 @@ fn name_of<'a>(body: &'a Value, kind: &str) -> Result<&'a str> {
 impl World {
     pub(super) fn create_cluster(&mut self, call: &Call) -> Result<Proposal> {
         let sent = &call.body["cluster"];
-        let late = judge(&check_cluster(self.input(&call.name, sent, None)))?;
+        let late_failure =
+            refuse_as_gke_does(&check_cluster(self.rule_input(&call.name, sent, None)))?;
         let name = ClusterName { cluster: name_of(sent, "Cluster")?.into(), ..call.name.clone() };
         if self.clusters.contains_key(&name) {
-            return Err(already_exists(&view::path(&name)));
+            return Err(already_exists(&links::cluster_path(&name)));
         }
         let neighbours = self.clusters.range(call.name.clone()..).take_while(|(other, _)| {
             other.project == name.project && other.location == name.location
@@ -49,17 +52,18 @@ impl World {
         }
         let cluster = self.build_cluster(&name, sent)?;
         self.add_cluster(cluster);
-        Ok(Proposal::new(Kind::CreateCluster, &name, Effect::default()).failing(late))
+        Ok(Proposal::new(OperationKind::CreateCluster, &name, Effect::default())
+            .failing(late_failure))
     }
 
     fn build_cluster(&self, name: &ClusterName, sent: &Value) -> Result<Cluster> {
-        let (site, authority) = (self.site(name), Authority::generate()?);
+        let (context, authority) = (self.fill_context(name), Authority::generate()?);
         let mut body = sent.clone();
         for field in ["nodePools", "nodeConfig", "conditions"] {
             body.remove_at(field);
         }
 
-        site.start_cluster(&mut body)?;
+        context.fill_in_new_cluster(&mut body)?;
         body.set_at("masterAuth.clusterCaCertificate", authority.encoded());
         if body.is_true("masterAuth.clientCertificateConfig.issueClientCertificate") {
             let [certificate, key] = authority.issue_client()?;
@@ -68,7 +72,7 @@ impl World {
         }
         let mut cluster = Cluster::new(name.clone(), body, authority);
         let pools = match sent.list_at("nodePools") {
-            _ if cluster.is_autopilot() => vec![super::settle::autopilot_pool(&cluster.body)],
+            _ if cluster.is_autopilot() => vec![autopilot_pool(&cluster.body)],
             [] => vec![default_pool(sent)?],
             pools => pools.to_vec(),
         };
@@ -79,7 +83,7 @@ impl World {
                     "Node pool name {pool_name:?} is used twice."
                 )));
             }
-            site.start_pool(&cluster.body, &mut pool)?;
+            context.fill_in_new_pool(&cluster.body, &mut pool)?;
             cluster.add_pool(pool);
         }
         cluster.note_node_version();
@@ -90,16 +94,16 @@ impl World {
         let name = cluster.name.clone();
         self.remember_project(&name.project);
         for pool in &cluster.pools {
-            self.touch(Record::Pool(name.clone(), pool.name().into()));
+            self.mark_unsaved(StoreKey::Pool(name.clone(), pool.name().into()));
         }
-        self.touch(Record::Cluster(name.clone()));
+        self.mark_unsaved(StoreKey::Cluster(name.clone()));
         self.upgrade_checks.add_new(self.now, name.clone());
         self.clusters.insert(name, cluster);
     }
 
     pub(super) fn delete_cluster(&self, name: &ClusterName) -> Result<Proposal> {
         self.cluster(name)?;
-        Ok(Proposal::new(Kind::DeleteCluster, name, Effect::default()))
+        Ok(Proposal::new(OperationKind::DeleteCluster, name, Effect::default()))
     }
 
     pub(super) fn create_pool(&mut self, name: &ClusterName, sent: &Value) -> Result<Proposal> {
@@ -108,25 +112,28 @@ impl World {
         if cluster.pool(sent.str_at("name")).is_ok() {
             return Err(already_exists(&format!(
                 "{}/nodePools/{}",
-                view::path(name),
+                links::cluster_path(name),
                 sent.str_at("name")
             )));
         }
-        let late = judge(&check_pool(self.input(name, sent, None), Some(&whole)))?;
+        let late_failure =
+            refuse_as_gke_does(&check_pool(self.rule_input(name, sent, None), Some(&whole)))?;
         let pool = name_of(sent, "Node_pool")?;
-        self.check_lock(name, Some(pool), Kind::CreateNodePool)?;
+        self.check_lock(name, Some(pool), OperationKind::CreateNodePool)?;
         let mut body = sent.clone();
-        self.site(name).start_pool(&cluster.body, &mut body)?;
+        self.fill_context(name).fill_in_new_pool(&cluster.body, &mut body)?;
         if let Some(cluster) = self.clusters.get_mut(name) {
             cluster.add_pool(body);
         }
-        self.touch(Record::Pool(name.clone(), pool.into()));
-        Ok(Proposal::new(Kind::CreateNodePool, name, Effect::default()).on_pool(pool).failing(late))
+        self.mark_unsaved(StoreKey::Pool(name.clone(), pool.into()));
+        Ok(Proposal::new(OperationKind::CreateNodePool, name, Effect::default())
+            .on_pool(pool)
+            .failing(late_failure))
     }
 
     pub(super) fn delete_pool(&self, name: &ClusterName, pool: &str) -> Result<Proposal> {
         self.cluster(name)?.pool(pool)?;
-        Ok(Proposal::new(Kind::DeleteNodePool, name, Effect::default()).on_pool(pool))
+        Ok(Proposal::new(OperationKind::DeleteNodePool, name, Effect::default()).on_pool(pool))
     }
 }
 

@@ -1,13 +1,11 @@
 //! Starting from clusters that exist, as GKE describes them or as a tool remembers them.
 
-use super::{Authority, Cluster, Pool, Sizes};
 use crate::{
-    Error,
-    edit::Change,
-    http::check_shape,
+    edit::JsonEdit,
+    error::Error,
     reply::{Failure, Result},
-    wire,
-    world::World,
+    state::{Authority, Cluster, Pool, Sizes, World},
+    wire::{self, check_shape},
 };
 use gkeform_model::{ClusterName, api, json::JsonPath};
 use serde_json::Value;
@@ -28,16 +26,18 @@ impl World {
             loaded.push(cluster);
         }
         loaded.retain(|cluster| !self.clusters.contains_key(&cluster.name));
-        loaded.into_iter().for_each(|cluster| self.add_cluster(cluster));
+        for cluster in loaded {
+            self.add_cluster(cluster);
+        }
         Ok(())
     }
 
     fn read_cluster(&self, mut description: Value) -> Result<Cluster> {
         check_shape(&description)?;
-        let unplaced = || {
+        let unnamed = || {
             Failure::invalid("it has no `selfLink` that names a project, a location and a cluster")
         };
-        let name = ClusterName::parse(description.str_at("selfLink")).ok_or_else(unplaced)?;
+        let name = ClusterName::parse(description.str_at("selfLink")).ok_or_else(unnamed)?;
         let mut hints = Vec::new();
         for pool in description.items_at("nodePools") {
             hints.push(SizeHint::take_from(pool)?);
@@ -45,11 +45,12 @@ impl World {
         let mut body = wire::read_reply(&api::CLUSTER, description)?;
         let mut pools = body.items_at("nodePools").iter_mut().map(Value::take).collect::<Vec<_>>();
         body.remove_at("nodePools");
-        // Only GKE gives an id. Without one, the description is somebody's partial copy.
+        // Only GKE gives an id. A description without one is a partial copy, such as a
+        // Terraform state's, and needs filling in.
         let as_loaded = body.has("id");
-        let (site, authority) = (self.site(&name), Authority::generate()?);
+        let (context, authority) = (self.fill_context(&name), Authority::generate()?);
         body.fill("masterAuth.clusterCaCertificate", authority.encoded());
-        site.adopt_cluster(&mut body, as_loaded)?;
+        context.fill_in_loaded_cluster(&mut body, as_loaded)?;
         let total = body.int_at("currentNodeCount");
         let mut cluster = Cluster { as_loaded, ..Cluster::new(name.clone(), body, authority) };
         let mut sized = Vec::new();
@@ -62,7 +63,7 @@ impl World {
             {
                 body.fill("locations", sizes.keys().cloned().collect::<Value>());
             }
-            site.adopt_pool(&cluster.body, &mut body, as_loaded)?;
+            context.fill_in_loaded_pool(&cluster.body, &mut body, as_loaded)?;
             let pool = cluster.add_pool(body);
             match hint {
                 SizeHint::None => continue,
@@ -116,7 +117,7 @@ impl SizeHint {
 
 /// A zone of the pool that `sizes` leaves out has no nodes.
 fn set_sizes(pool: &mut Pool, sizes: Sizes) -> Result<()> {
-    pool.sizes.values_mut().for_each(|size| *size = 0);
+    pool.remove_all_nodes();
     for (zone, size) in sizes {
         if !pool.sizes.contains_key(&zone) {
             return Err(Failure::invalid(format!(

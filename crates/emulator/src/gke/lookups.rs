@@ -1,12 +1,11 @@
 //! The methods that only read.
 
-use super::{Call, view::list};
+use super::{call::Call, view::list};
 use crate::{
-    edit::Change,
-    operations::Operation,
+    edit::JsonEdit,
+    links::relative,
     reply::{Failure, Request, Result},
-    services,
-    world::World,
+    state::{Operation, World},
 };
 use gkeform_model::{ClusterName, json::JsonPath};
 use gkeform_rules::locations;
@@ -56,16 +55,13 @@ impl World {
         let usable = |subnetwork: &Value| {
             let range = |range: &Value| {
                 let name = range.str_at("rangeName");
-                let status = self.range_status(
-                    project,
-                    services::relative(subnetwork.str_at("selfLink")),
-                    name,
-                );
+                let status =
+                    self.range_status(project, relative(subnetwork.str_at("selfLink")), name);
                 json!({"rangeName": name, "ipCidrRange": range["ipCidrRange"], "status": status})
             };
             let mut entry = json!({
-                "subnetwork": services::relative(subnetwork.str_at("selfLink")),
-                "network": services::relative(subnetwork.str_at("network")),
+                "subnetwork": relative(subnetwork.str_at("selfLink")),
+                "network": relative(subnetwork.str_at("network")),
                 "ipCidrRange": subnetwork["ipCidrRange"],
             });
             let ranges = subnetwork.list_at("secondaryIpRanges").iter().map(range);
@@ -82,10 +78,12 @@ impl World {
                     && cluster.body["ipAllocationPolicy"][field] == range
             })
         };
-        match (named_as("servicesSecondaryRangeName"), named_as("clusterSecondaryRangeName")) {
-            (true, _) => "IN_USE_SERVICE",
-            (_, true) => "IN_USE_SHAREABLE_POD",
-            _ => "UNUSED",
+        if named_as("servicesSecondaryRangeName") {
+            "IN_USE_SERVICE"
+        } else if named_as("clusterSecondaryRangeName") {
+            "IN_USE_SHAREABLE_POD"
+        } else {
+            "UNUSED"
         }
     }
 }

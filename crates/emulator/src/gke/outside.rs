@@ -1,12 +1,10 @@
 //! Changes that come from somewhere else than the client under test.
 
 use crate::{
-    edit::{Diff, patch},
-    http::check_shape,
-    operations::{Effect, PoolChange},
+    edit::Diff,
     reply::{Failure, Result},
-    wire,
-    world::{Record, World},
+    state::{Effect, PoolChange, StoreKey, World},
+    wire::{self, check_shape},
 };
 use gkeform_model::{ClusterName, Message, PoolName, api, json::JsonPath};
 use serde_json::Value;
@@ -24,7 +22,7 @@ fn patched(message: &Message, body: &Value, changes: &Value) -> Result<Value> {
         ));
     }
     let mut body = body.clone();
-    patch(&mut body, changes);
+    json_patch::merge(&mut body, changes);
     wire::read_reply(message, body)
 }
 
@@ -32,7 +30,7 @@ impl World {
     pub fn edit_cluster(&mut self, name: &ClusterName, changes: &Value) -> Result<()> {
         let held = &self.cluster(name)?.body;
         let mut body = patched(&api::CLUSTER, held, changes)?;
-        self.site(name).settle_cluster(held, &mut body)?;
+        self.fill_context(name).fill_in_cluster(held, &mut body)?;
         let effect = Effect { cluster: Diff::between(held, &body), ..Effect::default() };
         self.apply_now(name, effect);
         Ok(())
@@ -42,7 +40,7 @@ impl World {
         let cluster = self.cluster(&name.cluster)?;
         let pool = cluster.pool(&name.pool)?;
         let mut body = patched(&api::NODE_POOL, &pool.body, changes)?;
-        let change = self.site(&name.cluster).pool_change(cluster, pool, &mut body)?;
+        let change = self.fill_context(&name.cluster).pool_change(cluster, pool, &mut body)?;
         self.apply_now(&name.cluster, change.into());
         Ok(())
     }
@@ -77,9 +75,9 @@ impl World {
 
     fn apply_now(&mut self, name: &ClusterName, effect: Effect) {
         for change in &effect.pools {
-            self.touch(Record::Pool(name.clone(), change.pool.clone()));
+            self.mark_unsaved(StoreKey::Pool(name.clone(), change.pool.clone()));
         }
-        self.touch(Record::Cluster(name.clone()));
+        self.mark_unsaved(StoreKey::Cluster(name.clone()));
         if let Some(cluster) = self.clusters.get_mut(name) {
             cluster.apply(effect);
         }

@@ -1,11 +1,11 @@
 //! The pool methods other than create, update and delete.
 
-use super::Call;
+use super::call::Call;
 use crate::{
-    edit::Change,
-    operations::{Kind, Operation, PoolChange, Proposal},
+    edit::JsonEdit,
+    operations::Proposal,
     reply::{Failure, Result},
-    world::World,
+    state::{Operation, OperationKind, PoolChange, World},
 };
 use gkeform_model::{ClusterName, json::JsonPath};
 use serde_json::{Map, Value};
@@ -15,7 +15,7 @@ impl World {
         &self,
         name: &ClusterName,
         pool: &str,
-        kind: Kind,
+        kind: OperationKind,
         path: &str,
         value: Value,
     ) -> Result<Proposal> {
@@ -29,7 +29,7 @@ impl World {
     pub(super) fn set_size(&self, call: &Call) -> Result<Proposal> {
         let size = u64::try_from(call.body.int_at("nodeCount").unwrap_or(0))
             .map_err(|_| Failure::invalid("Node_count must not be negative."))?;
-        let kind = Kind::SetNodePoolSize;
+        let kind = OperationKind::SetNodePoolSize;
         let mut proposal =
             self.replace_in_pool(&call.name, call.item, kind, "initialNodeCount", size.into())?;
         let zones = self.cluster(&call.name)?.pool(call.item)?.sizes.keys();
@@ -43,7 +43,7 @@ impl World {
         self.replace_in_pool(
             &call.name,
             call.item,
-            Kind::SetNodePoolManagement,
+            OperationKind::SetNodePoolManagement,
             "management",
             management,
         )
@@ -55,13 +55,19 @@ impl World {
         pool: &str,
         autoscaling: &Value,
     ) -> Result<Proposal> {
-        self.replace_in_pool(name, pool, Kind::UpdateCluster, "autoscaling", autoscaling.clone())
+        self.replace_in_pool(
+            name,
+            pool,
+            OperationKind::UpdateCluster,
+            "autoscaling",
+            autoscaling.clone(),
+        )
     }
 
     fn last_upgrade(&self, name: &ClusterName, pool: &str) -> Option<&Operation> {
         self.operations.since(0).rfind(|operation| {
             let record = &operation.record;
-            operation.kind == Kind::UpgradeNodes
+            operation.kind == OperationKind::UpgradeNodes
                 && record.cluster == *name
                 && record.pool.as_deref() == Some(pool)
         })
@@ -73,7 +79,7 @@ impl World {
         let cancelled = self.last_upgrade(name, pool).filter(|upgrade| upgrade.was_cancelled());
         let recreated = cancelled.map_or(0, |upgrade| upgrade.record.nodes_recreated());
         let change = PoolChange { pool: pool.into(), recreated, ..PoolChange::default() };
-        Ok(Proposal::new(Kind::UpgradeNodes, name, change.into()).on_pool(pool))
+        Ok(Proposal::new(OperationKind::UpgradeNodes, name, change.into()).on_pool(pool))
     }
 
     /// Cuts the soak of a blue-green upgrade short.
@@ -84,7 +90,7 @@ impl World {
             self.last_upgrade(name, pool).filter(|upgrade| blue_green && !upgrade.record.done);
         let none = || Failure::precondition("The node pool has no blue-green upgrade in progress.");
         let upgrade = running.ok_or_else(none)?.record.name.clone();
-        self.hasten_operation(&upgrade);
+        self.end_operation_now(&upgrade);
         Ok(())
     }
 }

@@ -1,12 +1,13 @@
-//! `nodePools.update`: each field finds its place by rule, with a table of exceptions.
+//! `nodePools.update`. Most fields are written to the pool field of the same name, and a table
+//! holds the exceptions.
 
-use super::cluster_update::{check_etag, fields_of, proto_names};
+use super::update_request::{check_etag, fields_of, proto_names};
 use crate::{
-    MergedPoolUpdates,
-    edit::{Change, patch},
-    operations::{Kind, Proposal},
+    edit::{JsonEdit, is_under},
+    operations::Proposal,
+    options::MergedPoolUpdates,
     reply::{Failure, Result},
-    world::World,
+    state::{OperationKind, World},
 };
 use gkeform_model::{ClusterName, api, json::JsonPath};
 use serde_json::Value;
@@ -15,7 +16,7 @@ use serde_json::Value;
 const NOT_SETTINGS: [&str; 7] =
     ["clusterId", "etag", "name", "nodeConfigUpdateMode", "nodePoolId", "projectId", "zone"];
 
-/// The fields that the rule does not place: a path in the request, and one in the pool.
+/// The fields that go by another name: a path in the request, and one in the pool.
 const EXCEPTIONS: [(&str, &str); 8] = [
     ("image", "config.nodeImageConfig.image"),
     ("imageProject", "config.nodeImageConfig.imageProject"),
@@ -42,12 +43,19 @@ const FIXED_NETWORK: [&str; 6] = [
     "subnetwork",
 ];
 
-fn place(field: &str) -> Option<(&str, String)> {
-    let exception = EXCEPTIONS.iter().find(|(from, _)| from.split('.').next() == Some(field));
-    exception.map(|&(from, to)| (from, to.into())).or_else(|| {
-        let mut paths = [format!("config.{field}"), field.into()].into_iter();
-        paths.find(|path| api::NODE_POOL.field_at(path).is_some()).map(|path| (field, path))
-    })
+/// The path in an update and the path in the pool for one field of `UpdateNodePoolRequest`.
+fn destination(field: &str) -> Option<(&str, String)> {
+    for (from, to) in EXCEPTIONS {
+        if is_under(from, &[field]) {
+            return Some((from, to.into()));
+        }
+    }
+    for path in [format!("config.{field}"), field.into()] {
+        if api::NODE_POOL.field_at(&path).is_some() {
+            return Some((field, path));
+        }
+    }
+    None
 }
 
 impl World {
@@ -58,15 +66,15 @@ impl World {
         request: &Value,
     ) -> Result<Proposal> {
         check_etag(request, &self.cluster(name)?.pool(pool)?.body)?;
-        let fields = self.fields_that_take(request)?;
-        let mut proposal = self.change_pool(name, pool, Kind::UpgradeNodes, |pool| {
+        let fields = self.effective_fields(request)?;
+        let mut proposal = self.change_pool(name, pool, OperationKind::UpgradeNodes, |pool| {
             // The official provider removes storage pools by sending the machine without them.
             if fields.iter().any(|field| MACHINE.contains(field)) {
                 pool.remove_at("config.storagePools");
             }
             for field in fields {
-                let unplaced = || Failure::not_emulated(format!("the pool update field {field}"));
-                let (from, to) = place(field).ok_or_else(unplaced)?;
+                let unknown = || Failure::not_emulated(format!("the pool update field {field}"));
+                let (from, to) = destination(field).ok_or_else(unknown)?;
                 write(pool, &to, request.at(from).clone())?;
             }
             Ok(())
@@ -77,7 +85,8 @@ impl World {
         Ok(proposal)
     }
 
-    fn fields_that_take<'a>(&self, request: &'a Value) -> Result<Vec<&'a str>> {
+    /// The request's settings that take effect, which depends on [`MergedPoolUpdates`].
+    fn effective_fields<'a>(&self, request: &'a Value) -> Result<Vec<&'a str>> {
         let mut fields = fields_of(request, &NOT_SETTINGS);
         let Some(&first) = fields.first() else {
             let all = api::UPDATE_NODE_POOL_REQUEST.fields.iter().map(|field| field.name);
@@ -112,9 +121,11 @@ fn write(pool: &mut Value, path: &str, mut sent: Value) -> Result<()> {
             let size = sent.int_at("").and_then(|size| i32::try_from(size).ok());
             pool.put(path, size.ok_or_else(|| Failure::invalid("Disk_size_gb is out of range."))?);
         }
-        "config.bootDisk" => patch(pool.slot(path), &sent),
+        "config.bootDisk" => json_patch::merge(pool.slot(path), &sent),
         "networkConfig" => {
-            FIXED_NETWORK.iter().for_each(|field| drop(sent.remove_at(field)));
+            for field in FIXED_NETWORK {
+                sent.remove_at(field);
+            }
             for (field, value) in sent.as_object().into_iter().flatten() {
                 pool.slot(path).set_at(field, value.clone());
             }
@@ -130,16 +141,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_update_field_has_a_place_of_its_own_shape() {
+    fn every_update_field_has_a_destination_of_its_own_shape() {
         let request = &api::UPDATE_NODE_POOL_REQUEST;
         let describe = |field: &gkeform_model::Field| {
             (field.shape, field.message().map(|message| message.name))
         };
         let settings = request.fields.iter().filter(|field| !NOT_SETTINGS.contains(&field.name));
-        let (placed, unplaced): (Vec<_>, Vec<_>) =
-            settings.map(|field| field.name).partition(|name| place(name).is_some());
-        assert_eq!(unplaced, ["nodes"]);
-        for (from, to) in placed.into_iter().filter_map(place) {
+        let (with, without): (Vec<_>, Vec<_>) =
+            settings.map(|field| field.name).partition(|name| destination(name).is_some());
+        assert_eq!(without, ["nodes"]);
+        for (from, to) in with.into_iter().filter_map(destination) {
             assert_eq!(
                 request.field_at(from).map(describe),
                 api::NODE_POOL.field_at(&to).map(describe),

@@ -43,6 +43,7 @@ pub fn route<'a>(verb: &str, path: &'a str) -> Option<Route<'a>> {
     })
 }
 
+/// The values that `path` gives the variables of `template`, if it fits.
 fn bind<'a>(template: &str, path: &'a str) -> Option<[&'a str; 4]> {
     let mut variables = [""; 4];
     let (mut segments, mut count) = (path.split('/'), 0);

@@ -1,8 +1,11 @@
 //! Clusters and pools as the API shows them, with the values derived from their state.
 
-use super::{Cluster, Pool};
-use crate::{edit::Change, world::World};
-use gkeform_model::{ApiVersion, ClusterName, is_zone, json::JsonPath};
+use crate::{
+    edit::JsonEdit,
+    links,
+    state::{Cluster, Pool, World},
+};
+use gkeform_model::{ApiVersion, json::JsonPath};
 use gkeform_rules::capacity;
 use serde_json::{Value, json};
 use std::collections::HashMap;
@@ -16,25 +19,6 @@ const ADDRESSES: [&str; 5] = [
     "privateClusterConfig.publicEndpoint",
 ];
 
-fn parent(project: &str, location: &str) -> String {
-    let kind = if is_zone(location) { "zones" } else { "locations" };
-    format!("projects/{project}/{kind}/{location}")
-}
-
-/// A cluster's name as GKE writes it, with `zones/` for a zonal one.
-pub fn path(name: &ClusterName) -> String {
-    format!("{}/clusters/{}", parent(&name.project, &name.location), name.cluster)
-}
-
-/// The start of the links to what is in a location.
-pub fn link(version: ApiVersion, project: &str, location: &str) -> String {
-    format!("https://container.googleapis.com/{}/{}", version.as_str(), parent(project, location))
-}
-
-pub fn self_link(name: &ClusterName, version: ApiVersion) -> String {
-    format!("{}/clusters/{}", link(version, &name.project, &name.location), name.cluster)
-}
-
 /// The share of each pod range that nodes have taken, by its CIDR.
 pub struct Utilisation<'a>(HashMap<&'a str, f64>);
 
@@ -44,17 +28,16 @@ impl<'a> Utilisation<'a> {
         for pool in &cluster.pools {
             let range = pool.body.str_at("networkConfig.podIpv4CidrBlock");
             let block = pool.body.int_at("podIpv4CidrSize").and_then(|size| size.try_into().ok());
-            let room = capacity::prefix_of(range).zip(block);
-            if let Some(room @ 1..) =
-                room.map(|(range, block)| capacity::nodes_in_pod_range(range, block))
-            {
+            let (Some(prefix), Some(block)) = (capacity::prefix_of(range), block) else { continue };
+            let room = capacity::nodes_in_pod_range(prefix, block);
+            if room > 0 {
                 *shares.entry(range).or_default() += pool.nodes() as f64 / room as f64;
             }
         }
         Self(shares)
     }
 
-    /// To four places, and absent if nothing is taken.
+    /// The share of a range that is taken, to four places. `None` if nothing is.
     pub fn share(&self, range: &str) -> Option<f64> {
         self.0.get(range).map(|share| (share * 1e4).round() / 1e4).filter(|share| *share > 0.0)
     }
@@ -63,7 +46,7 @@ impl<'a> Utilisation<'a> {
 impl World {
     pub fn cluster_view(&self, cluster: &Cluster, version: ApiVersion) -> Value {
         let mut view = cluster.body.clone();
-        view.set_at("selfLink", self_link(&cluster.name, version));
+        view.set_at("selfLink", links::cluster_link(&cluster.name, version));
         view.put("status", self.status(cluster, None));
         let pools = self.pool_views(cluster, &cluster.pools, version);
         if !cluster.as_loaded {
@@ -90,7 +73,8 @@ impl World {
         pools: &[Pool],
         version: ApiVersion,
     ) -> Vec<Value> {
-        let (utilisation, parent) = (Utilisation::of(cluster), self_link(&cluster.name, version));
+        let (utilisation, parent) =
+            (Utilisation::of(cluster), links::cluster_link(&cluster.name, version));
         let view = |pool: &Pool| {
             let mut view = pool.body.clone();
             view.set_at("selfLink", format!("{parent}/nodePools/{}", pool.name()));
@@ -102,17 +86,6 @@ impl World {
             view
         };
         pools.iter().map(view).collect()
-    }
-
-    /// The status that a running operation gives a cluster or pool, or else the one at rest.
-    pub fn status<'a>(&self, cluster: &'a Cluster, pool: Option<&'a Pool>) -> &'a str {
-        let mut running = self.operations.running_on(&cluster.name);
-        let busy = running.find(|operation| match operation.record.pool.as_deref() {
-            None => pool.is_none() || operation.kind.creates_or_deletes(),
-            target => target == pool.map(Pool::name),
-        });
-        let at_rest = || pool.map_or(&cluster.body, |pool| &pool.body).str_at("status");
-        busy.map_or_else(at_rest, |operation| operation.kind.status())
     }
 }
 

@@ -1,18 +1,13 @@
 //! The two jobs of a controller manager that configurations cannot do without.
 
-use super::{Fallible, Site, nodes, plane::Plane};
+use super::{nodes, plane::Plane, setup::PlaneSetup};
+use crate::error::AnyError;
 use gkeform_model::json::JsonPath;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-pub async fn reconcile(site: &Site, plane: &mut Plane) -> Fallible<()> {
-    let changed = site.shared.upgrade().and_then(|shared| {
-        let world = shared.world();
-        let cluster = world.clusters.get(&site.name)?;
-        let etag = cluster.body.str_at("etag");
-        (etag != plane.synced).then(|| (etag.to_owned(), nodes::of(&world, cluster)))
-    });
-    if let Some((etag, wanted)) = changed {
+pub async fn reconcile(setup: &PlaneSetup, plane: &mut Plane) -> Result<(), AnyError> {
+    if let Some((etag, wanted)) = nodes_if_changed(setup, &plane.synced) {
         follow_pools(plane, wanted).await?;
         plane.synced = etag;
     }
@@ -24,7 +19,19 @@ pub async fn reconcile(site: &Site, plane: &mut Plane) -> Fallible<()> {
     Ok(())
 }
 
-async fn follow_pools(plane: &Plane, mut wanted: nodes::ByName) -> Fallible<()> {
+/// The cluster's etag and its nodes, unless the etag is still `synced`.
+fn nodes_if_changed(setup: &PlaneSetup, synced: &str) -> Option<(String, nodes::ByName)> {
+    let shared = setup.shared.upgrade()?;
+    let world = shared.lock();
+    let cluster = world.clusters.get(&setup.name)?;
+    let etag = cluster.body.str_at("etag");
+    if etag == synced {
+        return None;
+    }
+    Some((etag.to_owned(), nodes::of(&world, cluster)))
+}
+
+async fn follow_pools(plane: &Plane, mut wanted: nodes::ByName) -> Result<(), AnyError> {
     let ours = format!("/api/v1/nodes?labelSelector={}", nodes::POOL_LABEL);
     for node in plane.call(Method::GET, &ours, None).await?.list_at("items") {
         let name = node.str_at("metadata.name");
@@ -41,7 +48,7 @@ async fn follow_pools(plane: &Plane, mut wanted: nodes::ByName) -> Fallible<()> 
 }
 
 /// Empties a deleted namespace and lets it go. Without this, a destroy would wait for ever.
-async fn finish_namespace(plane: &Plane, mut namespace: Value) -> Fallible<()> {
+async fn finish_namespace(plane: &Plane, mut namespace: Value) -> Result<(), AnyError> {
     let name = namespace.str_at("metadata.name").to_owned();
     let groups = plane.call(Method::GET, "/apis", None).await?;
     let roots = groups

@@ -1,10 +1,9 @@
 //! The Node objects of a cluster's pools.
 
 use crate::{
-    edit::Change,
-    gke::{Cluster, Pool},
+    edit::JsonEdit,
     ids,
-    world::World,
+    state::{Cluster, Pool, World},
 };
 use gkeform_model::{json::JsonPath, region_of};
 use gkeform_rules::machines::Machine;
@@ -27,22 +26,26 @@ pub fn revision(node: &Value) -> &Value {
 }
 
 pub fn of(world: &World, cluster: &Cluster) -> ByName {
-    let booted =
-        cluster.pools.iter().filter(|pool| world.status(cluster, Some(pool)) != "PROVISIONING");
-    let places = booted.flat_map(|pool| {
-        pool.sizes
-            .iter()
-            .flat_map(move |(zone, size)| (0..*size).map(move |index| (pool, zone, index)))
-    });
-    let named = |(pool, zone, index): (&Pool, &String, u64)| {
-        let group = pool.group_in(zone).map_or_else(
-            || format!("gke-{}-{zone}", pool.name()),
-            |group| group.trim_end_matches("-grp").into(),
-        );
-        let name = format!("{group}-{:04x}", (ids::hash(&group) % 0x8000) + index);
-        (name.clone(), node(cluster, pool, zone, &name))
-    };
-    places.take(MAX_NODES).map(named).collect()
+    let mut nodes = ByName::new();
+    for pool in &cluster.pools {
+        if world.status(cluster, Some(pool)) == "PROVISIONING" {
+            continue;
+        }
+        for (zone, size) in &pool.sizes {
+            let group = match pool.group_in(zone) {
+                Some(group) => group.trim_end_matches("-grp").to_owned(),
+                None => format!("gke-{}-{zone}", pool.name()),
+            };
+            for index in 0..*size {
+                if nodes.len() == MAX_NODES {
+                    return nodes;
+                }
+                let name = format!("{group}-{:04x}", (ids::hash(&group) % 0x8000) + index);
+                nodes.insert(name.clone(), node(cluster, pool, zone, &name));
+            }
+        }
+    }
+    nodes
 }
 
 fn node(cluster: &Cluster, pool: &Pool, zone: &str, name: &str) -> Value {

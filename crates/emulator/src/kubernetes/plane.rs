@@ -1,7 +1,7 @@
 //! etcd and kube-apiserver as child processes that cannot outlive the emulator.
 
-use super::{Fallible, Site, tls};
-use crate::store::create_private_folder;
+use super::{setup::PlaneSetup, tls};
+use crate::{error::AnyError, store::create_private_folder};
 use reqwest::Method;
 use serde_json::Value;
 use std::{
@@ -14,11 +14,12 @@ use std::{
 
 const START_WITHIN: Duration = Duration::from_secs(120);
 
-/// Becomes the program, beside a watcher that kills the process group once standard input closes.
-/// The system closes it however the emulator ends.
-const LEASH: &str = r#"exec 3<&0; (read -r _ <&3; kill -s KILL 0) & exec "$@""#;
+/// A shell script that runs a program, and kills its process group once standard input closes. The
+/// system closes that pipe however the emulator ends, even by `kill -9`.
+const DIE_WITH_EMULATOR: &str = r#"exec 3<&0; (read -r _ <&3; kill -s KILL 0) & exec "$@""#;
 
-/// Sockets in the private folder, since etcd checks no credentials. It wants a port in each name.
+/// Sockets in the private folder, since etcd checks no credentials. etcd demands a port in
+/// each name, and does not use it.
 const ETCD_CLIENTS: &str = "unix://clients:0";
 const ETCD_PEERS: &str = "unix://peers:0";
 
@@ -28,10 +29,15 @@ struct Process {
 }
 
 impl Process {
-    fn start(program: &Path, flags: &[(&str, &str)], folder: &Path, log: &str) -> Fallible<Self> {
+    fn start(
+        program: &Path,
+        flags: &[(&str, &str)],
+        folder: &Path,
+        log: &str,
+    ) -> Result<Self, AnyError> {
         let log = folder.join(log);
         let mut command = Command::new("/bin/sh");
-        command.args(["-c", LEASH, "sh"]).arg(program);
+        command.args(["-c", DIE_WITH_EMULATOR, "sh"]).arg(program);
         command.args(flags.iter().map(|(name, value)| format!("--{name}={value}")));
         command
             .current_dir(folder)
@@ -43,7 +49,7 @@ impl Process {
         Ok(Self { child: command.spawn()?, log })
     }
 
-    fn check(&mut self) -> Fallible<()> {
+    fn check(&mut self) -> Result<(), AnyError> {
         let Some(status) = self.child.try_wait()? else { return Ok(()) };
         let log = fs::read_to_string(&self.log).unwrap_or_default();
         let last = log.lines().next_back().unwrap_or_default();
@@ -70,14 +76,14 @@ pub struct Plane {
 }
 
 impl Plane {
-    pub async fn start(site: &Site) -> Fallible<Self> {
-        let (folder, token) = (&site.folder, site.settings.token.clone());
+    pub async fn start(setup: &PlaneSetup) -> Result<Self, AnyError> {
+        let (folder, token) = (&setup.folder, setup.settings.token.clone());
         create_private_folder(folder)?;
         for socket in [ETCD_CLIENTS, ETCD_PEERS] {
             // A killed etcd leaves its sockets behind, and the next one will not replace them.
             let _ = fs::remove_file(folder.join(socket.trim_start_matches("unix://")));
         }
-        let identity = tls::server_identity(&site.authority)?;
+        let identity = tls::server_identity(&setup.authority)?;
         fs::write(folder.join("server.crt"), identity.certificate)?;
         fs::write(folder.join("server.key"), identity.key)?;
         if !folder.join("accounts.key").exists() {
@@ -111,7 +117,7 @@ impl Plane {
             ("authorization-mode", "RBAC"),
             (
                 "service-account-issuer",
-                &format!("https://container.googleapis.com/v1/{}", site.name),
+                &format!("https://container.googleapis.com/v1/{}", setup.name),
             ),
             ("service-account-key-file", "accounts.pub"),
             ("service-account-signing-key-file", "accounts.key"),
@@ -121,20 +127,21 @@ impl Plane {
             ("disable-admission-plugins", "ServiceAccount,TaintNodesByCondition"),
         ];
         let processes = [
-            Process::start(&site.settings.etcd, &etcd, folder, "etcd.log")?,
-            Process::start(&site.settings.apiserver, &apiserver, folder, "kube-apiserver.log")?,
+            Process::start(&setup.settings.etcd, &etcd, folder, "etcd.log")?,
+            Process::start(&setup.settings.apiserver, &apiserver, folder, "kube-apiserver.log")?,
         ];
-        let root = reqwest::Certificate::from_pem(site.authority.certificate().as_bytes())?;
+        let root = reqwest::Certificate::from_pem(setup.authority.certificate().as_bytes())?;
         let client = reqwest::Client::builder()
             .no_proxy()
             .tls_certs_only([root])
             .timeout(Duration::from_secs(30))
             .build()?;
         let mut plane = Self { port, synced: String::new(), client, token, processes };
-        plane.wait_until_ready().await.map(|()| plane)
+        plane.wait_until_ready().await?;
+        Ok(plane)
     }
 
-    async fn wait_until_ready(&mut self) -> Fallible<()> {
+    async fn wait_until_ready(&mut self) -> Result<(), AnyError> {
         let started = Instant::now();
         while let Err(error) = self.call(Method::GET, "/readyz", None).await {
             self.processes.iter_mut().try_for_each(Process::check)?;
@@ -149,15 +156,22 @@ impl Plane {
     }
 
     pub fn if_alive(mut self) -> Option<Self> {
-        self.processes.iter_mut().try_for_each(Process::check).ok().map(|()| self)
+        let alive = self.processes.iter_mut().all(|process| process.check().is_ok());
+        if alive { Some(self) } else { None }
     }
 
     /// The answer's JSON, or null if it has none.
-    pub async fn call(&self, method: Method, path: &str, body: Option<&Value>) -> Fallible<Value> {
+    pub async fn call(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<&Value>,
+    ) -> Result<Value, AnyError> {
         let request = self.client.request(method, format!("https://127.0.0.1:{}{path}", self.port));
-        let request = body
-            .into_iter()
-            .fold(request.bearer_auth(&self.token), |request, body| request.json(body));
+        let mut request = request.bearer_auth(&self.token);
+        if let Some(body) = body {
+            request = request.json(body);
+        }
         let response = request.send().await?;
         let status = response.status();
         let answer: Value = response.json().await.unwrap_or_default();

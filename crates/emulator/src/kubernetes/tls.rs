@@ -1,7 +1,9 @@
-//! TLS on both sides of a door, with the cluster's own certificate authority.
+//! TLS to the client and to the API server, with the cluster's own certificate authority.
 
-use super::Fallible;
-use crate::gke::{Authority, Identity};
+use crate::{
+    error::AnyError,
+    state::{Authority, Identity},
+};
 use rcgen::ExtendedKeyUsagePurpose;
 use rustls::{
     ClientConfig, RootCertStore, ServerConfig,
@@ -14,11 +16,11 @@ use tokio_rustls::{TlsAcceptor, TlsConnector};
 
 pub type Upstream = tokio_rustls::client::TlsStream<TcpStream>;
 
-pub fn server_identity(authority: &Authority) -> Fallible<Identity> {
+pub fn server_identity(authority: &Authority) -> Result<Identity, AnyError> {
     Ok(authority.issue(&Ipv4Addr::LOCALHOST.to_string(), ExtendedKeyUsagePurpose::ServerAuth)?)
 }
 
-pub fn acceptor(authority: &Authority) -> Fallible<TlsAcceptor> {
+pub fn acceptor(authority: &Authority) -> Result<TlsAcceptor, AnyError> {
     let identity = server_identity(authority)?;
     let chain = vec![CertificateDer::from_pem_slice(identity.certificate.as_bytes())?];
     let config = ServerConfig::builder_with_provider(default_provider().into())
@@ -28,7 +30,7 @@ pub fn acceptor(authority: &Authority) -> Fallible<TlsAcceptor> {
     Ok(Arc::new(config).into())
 }
 
-pub async fn connect(authority: &Authority, port: u16) -> Fallible<Upstream> {
+pub async fn connect(authority: &Authority, port: u16) -> Result<Upstream, AnyError> {
     let mut roots = RootCertStore::empty();
     roots.add(CertificateDer::from_pem_slice(authority.certificate().as_bytes())?)?;
     let config = ClientConfig::builder_with_provider(default_provider().into())

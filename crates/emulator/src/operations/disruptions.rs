@@ -1,9 +1,11 @@
-//! What a change disturbs: the nodes of which pools and when, and whether the control plane restarts.
+//! What a change disturbs: which pools lose their nodes and when, and whether the control plane
+//! restarts.
 //!
 //! Each row names its source. "The disruption page" is `concepts/managing-clusters`; that and the
 //! other paths are below `kubernetes-engine/docs` on Google's site. A `--flag` stands for gcloud's
-//! help for `container clusters update`. A setting with no row is not documented to disturb
-//! anything.
+//! help for `container clusters update`. A setting with no row is taken to disturb nothing. That
+//! includes two of which Google says only that they "might" restart the control plane: vertical pod
+//! autoscaling, and switching autoscaling on for a cluster's first pool or off for its last.
 
 use crate::edit::is_under;
 use gkeform_model::json::JsonPath;
@@ -167,7 +169,8 @@ const CLUSTER_SETTINGS: &[Row] = &[
 /// The pool settings that recreate no node. Every other one recreates the whole pool at once: the
 /// API gives that as the default, under `UpdateNodePoolRequest.nodeConfigUpdateMode`, and the
 /// disruption page confirms it for the version, image, machine, disk, storage pools, resource
-/// labels, image streaming, network performance, gVNIC, system configuration and confidential nodes.
+/// labels, image streaming, network performance, gVNIC, system configuration and confidential
+/// nodes.
 const POOL_SETTINGS_IN_PLACE: &[&str] = &[
     // The disruption page, "Changes that don't require recreating the nodes".
     "autoscaling",

@@ -1,30 +1,27 @@
 //! An operation as the API shows it.
 
-use super::{Kind, Operation, OperationError};
-use crate::{edit::Change, gke::link, ids};
-use gkeform_model::{ApiVersion, Code, is_zone, json::JsonPath};
+use crate::{
+    edit::JsonEdit,
+    ids, links,
+    state::{Operation, OperationKind},
+};
+use gkeform_model::{ApiVersion, is_zone, json::JsonPath};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-/// Since about then, pool operations wait in a queue, and a create has fewer steps.
+/// From about this day, a pool's operation begins as `PENDING`, and a create configures in
+/// fewer steps.
 const START_OF_2026: Timestamp = Timestamp::constant(1_767_225_600, 0);
+/// From about this day, a create deploys in fewer steps.
 const LATE_JULY_2026: Timestamp = Timestamp::constant(1_785_024_000, 0);
-
-impl OperationError {
-    pub fn condition(&self) -> Value {
-        let code = Code::from_number(self.code).name();
-        let mut condition = json!({"canonicalCode": code, "message": self.message});
-        condition.put("code", self.condition.as_deref());
-        condition
-    }
-}
 
 impl Operation {
     /// The answer to the request that began it.
     pub fn first_view(&self, version: ApiVersion) -> Value {
         let record = &self.record;
         let (location, project) = (&record.cluster.location, &record.cluster.project);
-        let parent = link(version, &ids::project_number(project).to_string(), location);
+        let parent =
+            links::location_link(version, &ids::project_number(project).to_string(), location);
         let pool = record.pool.as_ref().map(|pool| format!("/nodePools/{pool}"));
         json!({
             "name": record.name,
@@ -47,23 +44,13 @@ impl Operation {
         view.set_at("status", "DONE");
         view.set_at("endTime", self.record.end.to_string());
         // gcloud and the official provider read only `statusMessage`; newer clients read `error`.
-        if let Some(error) = &self.fate {
+        if let Some(error) = &self.failure {
             view.set_at("error", json!({"code": error.code, "message": error.message}));
             view.set_at("statusMessage", error.message.as_str());
             view.set_at("detail", error.message.as_str());
             view.set_at("clusterConditions", json!([error.condition()]));
         }
         view
-    }
-
-    /// How far it has come, from 0 to 1.
-    pub(super) fn share_done(&self, now: Timestamp) -> f64 {
-        let (start, end) = (self.record.start, self.record.end);
-        if now >= end {
-            1.0
-        } else {
-            now.duration_since(start).div_duration_f64(end.duration_since(start))
-        }
     }
 
     /// Each stage's name, its steps, and the steps that a finished create shows.
@@ -81,18 +68,21 @@ impl Operation {
 
     fn metrics(&self, now: Timestamp) -> Vec<Value> {
         let metric = |name: &str, value: u64| json!({"name": name, "intValue": value.to_string()});
-        let share = self.share_done(now) * if self.fate.is_some() { 0.5 } else { 1.0 };
+        let share = self.share_done(now) * if self.failure.is_some() { 0.5 } else { 1.0 };
         let nodes = self.record.nodes_recreated();
         match self.kind {
-            Kind::CreateCluster => {
-                let stage = |(index, (name, total, reached)): (usize, (&str, u64, u64))| {
-                    let own_share = (share * 3.0 - index as f64).clamp(0.0, 1.0);
-                    let steps = (reached as f64 * own_share) as u64;
-                    [metric(name, steps), metric(&format!("{name}_TOTAL"), total)]
-                };
-                self.create_stages().into_iter().enumerate().flat_map(stage).collect()
+            OperationKind::CreateCluster => {
+                let mut metrics = Vec::new();
+                for (index, (name, total, reached)) in self.create_stages().into_iter().enumerate()
+                {
+                    // Each of the three stages takes a third of the time.
+                    let stage_share = (share * 3.0 - index as f64).clamp(0.0, 1.0);
+                    metrics.push(metric(name, (reached as f64 * stage_share) as u64));
+                    metrics.push(metric(&format!("{name}_TOTAL"), total));
+                }
+                metrics
             }
-            Kind::UpgradeNodes if nodes > 0 => {
+            OperationKind::UpgradeNodes if nodes > 0 => {
                 let done = (nodes as f64 * share) as u64;
                 vec![
                     metric("NODES_TOTAL", nodes),
@@ -102,7 +92,9 @@ impl Operation {
                     metric("NODE_PDB_DELAY_SECONDS", 0),
                 ]
             }
-            Kind::UpgradeNodes | Kind::UpdateCluster if self.record.pool.is_some() => {
+            OperationKind::UpgradeNodes | OperationKind::UpdateCluster
+                if self.record.pool.is_some() =>
+            {
                 vec![metric("NODES_TOTAL", 0)]
             }
             _ => Vec::new(),

@@ -1,6 +1,6 @@
 //! Four weeks of maintenance windows and exclusions, a cell for each day.
 
-use super::bar;
+use super::bar::bar;
 use gkeform_rules::maintenance::{Calendar, Period, days};
 use jiff::{Timestamp, tz::TimeZone};
 use maud::{Markup, html};

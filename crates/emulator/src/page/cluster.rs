@@ -1,10 +1,9 @@
 //! One cluster: its pools by zone, and its address ranges.
 
-use super::{bar, calendar};
+use super::{bar::bar, calendar};
 use crate::{
-    gke::{Cluster, Pool, Utilisation},
-    services::Lookup,
-    world::World,
+    gke::Utilisation,
+    state::{Cluster, Lookup, Pool, World},
 };
 use gkeform_model::{is_zone, json::JsonPath};
 use gkeform_rules::capacity;
@@ -70,8 +69,10 @@ fn pools(world: &World, cluster: &Cluster) -> Markup {
 fn limits(pool: &Pool) -> String {
     let autoscaling = &pool.body["autoscaling"];
     let limit = |field| autoscaling.int_at(field).unwrap_or(0);
+    if !autoscaling.is_true("enabled") {
+        return "off".into();
+    }
     match limit("totalMaxNodeCount") {
-        _ if !autoscaling.is_true("enabled") => "off".into(),
         0 => format!("{}–{} per zone", limit("minNodeCount"), limit("maxNodeCount")),
         most => format!("{}–{most} in all", limit("totalMinNodeCount")),
     }

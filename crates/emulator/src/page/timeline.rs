@@ -1,7 +1,7 @@
 //! The latest operations, each with a bar for its modelled duration.
 
-use super::bar;
-use crate::OperationRecord;
+use super::bar::bar;
+use crate::journal::OperationRecord;
 use maud::{Markup, html};
 
 const MAX_OPERATIONS: usize = 50;

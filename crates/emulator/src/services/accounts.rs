@@ -1,11 +1,11 @@
 //! IAM service accounts.
 
-use super::{Lookup, not_emulated, paging::page};
+use super::paging::page;
 use crate::{
-    edit::Change,
+    edit::JsonEdit,
     ids,
     reply::{Failure, Request, Result},
-    world::World,
+    state::{Lookup, World},
 };
 use gkeform_model::{Code, json::JsonPath};
 use serde_json::{Value, json};
@@ -42,7 +42,7 @@ impl World {
                 Value::clone,
             ),
             ([email], _) => self.serve_account(project, email, action, request),
-            _ => Err(not_emulated(request)),
+            _ => Err(request.not_emulated()),
         }
     }
 
@@ -104,7 +104,7 @@ impl World {
                 account = Value::Null;
                 self.save_resource(format!("policies/{path}"), Value::Null);
             }
-            _ => return Err(not_emulated(request)),
+            _ => return Err(request.not_emulated()),
         }
         self.save_resource(path, account.clone());
         Ok(if matches!(request.verb, "PUT" | "PATCH") { account } else { json!({}) })

@@ -1,12 +1,12 @@
 //! Lists that come in pages.
 
 use crate::{
-    edit::Change,
+    edit::JsonEdit,
     reply::{Failure, Request, Result},
 };
 use serde_json::{Value, json};
 
-/// One page of `items` under `field`. The token is the place of the page's first item.
+/// One page of `items` under `field`. The token is the index of the page's first item.
 pub fn page<T>(
     request: &Request,
     field: &str,

@@ -1,11 +1,10 @@
 //! IAM policies of projects and service accounts. They are kept, and not enforced.
 
-use super::not_emulated;
 use crate::{
-    edit::Change,
+    edit::JsonEdit,
     ids,
     reply::{Failure, Request, Result},
-    world::World,
+    state::World,
 };
 use base64::{Engine, engine::general_purpose::STANDARD};
 use gkeform_model::{Code, json::JsonPath};
@@ -48,7 +47,7 @@ impl World {
                 self.save_resource(path, policy.clone());
                 Ok(policy)
             }
-            _ => Err(not_emulated(request)),
+            _ => Err(request.not_emulated()),
         }
     }
 }

@@ -1,28 +1,17 @@
 //! Service Usage. Every API is on until something switches it off.
 
-use super::{not_emulated, paging::page};
+use super::paging::page;
 use crate::{
+    apis::{LISTED_APIS, api_disabled, api_title},
     clock, ids,
     reply::{Failure, Request, Result},
-    world::World,
+    state::World,
 };
 use gkeform_model::{Code, json::JsonPath};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::{collections::BTreeSet, time::Duration};
-
-pub const GKE: &str = "container.googleapis.com";
-pub const COMPUTE: &str = "compute.googleapis.com";
-
-/// The services that a list shows before any is enabled, with their titles.
-const LISTED: [(&str, &str); 5] = [
-    ("cloudresourcemanager.googleapis.com", "Cloud Resource Manager API"),
-    (COMPUTE, "Compute Engine API"),
-    (GKE, "Kubernetes Engine API"),
-    ("iam.googleapis.com", "Identity and Access Management (IAM) API"),
-    ("serviceusage.googleapis.com", "Service Usage API"),
-];
 
 /// Stands for every project that has no switch of its own.
 const ANY_PROJECT: &str = "*";
@@ -33,30 +22,6 @@ struct Switch {
     /// How long the API goes on refusing once it is enabled.
     delay: Duration,
     works_from: Option<Timestamp>,
-}
-
-fn title(service: &str) -> &str {
-    LISTED.iter().find(|(name, _)| *name == service).map_or(service, |(_, title)| title)
-}
-
-/// The answer of an API that is off, or was only just switched on.
-pub fn disabled(project: &str, service: &str) -> Failure {
-    let text = format!(
-        "{} has not been used in project {project} before or it is disabled. Enable it by visiting \
-         https://console.developers.google.com/apis/api/{service}/overview?project={project} then \
-         retry. If you enabled this API recently, wait a few minutes for the action to propagate \
-         to our systems and retry.",
-        title(service)
-    );
-    let metadata = json!({
-        "service": service, "serviceTitle": title(service),
-        "consumer": format!("projects/{project}"), "containerInfo": project,
-    });
-    Failure::new(Code::PermissionDenied, text)
-        .because("usageLimits", "accessNotConfigured")
-        .with_info(
-            json!({"reason": "SERVICE_DISABLED", "domain": "googleapis.com", "metadata": metadata}),
-        )
 }
 
 /// A `google.longrunning` operation that is done.
@@ -78,7 +43,7 @@ impl World {
     pub fn require_service(&self, project: &str, service: &str) -> Result<()> {
         let switch = self.switch(project, service);
         if switch.off || switch.works_from > Some(self.now) {
-            Err(disabled(project, service))
+            Err(api_disabled(project, service))
         } else {
             Ok(())
         }
@@ -92,9 +57,10 @@ impl World {
                 .filter_map(|(rest, _)| rest.split_once('/'));
             let projects: Vec<String> =
                 own.filter(|(_, name)| *name == service).map(|(own, _)| own.into()).collect();
-            projects.iter().for_each(|own| {
-                self.save_resource(format!("services/{own}/{service}"), Value::Null)
-            });
+            // A project's own switch would hide the one for every project.
+            for own in projects {
+                self.save_resource(format!("services/{own}/{service}"), Value::Null);
+            }
         }
         self.set_switch(
             project.unwrap_or(ANY_PROJECT),
@@ -109,7 +75,8 @@ impl World {
             return Err(Failure::new(Code::PermissionDenied, text));
         }
         let mut switch = self.switch(project, service);
-        if std::mem::take(&mut switch.off) {
+        if switch.off {
+            switch.off = false;
             switch.works_from = Some(clock::after(self.now, switch.delay));
         }
         self.set_switch(project, service, &switch);
@@ -121,7 +88,7 @@ impl World {
         json!({
             "name": format!("{parent}/services/{service}"),
             "parent": parent,
-            "config": {"name": service, "title": title(service)},
+            "config": {"name": service, "title": api_title(service)},
             "state": if self.switch(project, service).off { "DISABLED" } else { "ENABLED" },
         })
     }
@@ -159,7 +126,7 @@ impl World {
                 );
                 json!({"uniqueId": ids::hash(&email).to_string(), "email": email})
             }
-            _ => return Err(not_emulated(request)),
+            _ => return Err(request.not_emulated()),
         };
         Ok(finished(&format!("acat.{}", ids::uuid()), response))
     }
@@ -168,8 +135,11 @@ impl World {
         let switched = [project, ANY_PROJECT]
             .into_iter()
             .flat_map(|own| self.resources.under(format!("services/{own}/")));
-        let names: BTreeSet<&str> =
-            LISTED.iter().map(|(name, _)| *name).chain(switched.map(|(name, _)| name)).collect();
+        let names: BTreeSet<&str> = LISTED_APIS
+            .iter()
+            .map(|(name, _)| *name)
+            .chain(switched.map(|(name, _)| name))
+            .collect();
         let filter = request.parameter("filter").unwrap_or_default();
         let services = names.into_iter().map(|name| self.service(project, name));
         let wanted = |service: &Value| {

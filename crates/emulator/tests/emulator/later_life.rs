@@ -96,7 +96,7 @@ fn the_autoscaler_keeps_to_the_limits_and_leaves_the_fields_alone() {
 }
 
 #[test]
-fn an_outside_edit_is_settled_like_any_other() {
+fn an_outside_edit_is_filled_in_like_any_other() {
     let gke = Gke::with(json!({"resourceLabels": {"a": "1"}}));
     let edit = |target: &str, patch| gke.control(Command::Edit { target: target.into(), patch });
     let before = gke.cluster();

@@ -1,14 +1,13 @@
 //! The instance group managers behind node pools, where clients read a pool's size.
 
-use super::{Filter, not_found};
+use super::{filter::Filter, replies::not_found};
 use crate::{
-    gke::{Cluster, Pool},
     ids,
     reply::{Request, Result},
     services::paging::page,
-    world::World,
+    state::{Cluster, Pool, World},
 };
-use gkeform_model::{json::JsonPath, last_segment, region_of};
+use gkeform_model::{json::JsonPath, region_of};
 use jiff::civil::date;
 use serde_json::{Value, json};
 
@@ -71,7 +70,7 @@ impl World {
             format!("https://www.googleapis.com/compute/{version}/projects/{project}/{path}")
         };
         let version = if request.path.starts_with("/compute/beta/") { "beta" } else { "v1" };
-        // Every recording has beta links to the group and its template, under either version.
+        // In every recording the links to the group and its template are beta ones, even under v1.
         let template = link(
             "beta",
             format!("regions/{}/instanceTemplates/{}", region_of(zone), group.base_name()),
@@ -129,13 +128,5 @@ impl World {
 impl Group<'_> {
     fn base_name(&self) -> &str {
         self.name.trim_end_matches("-grp")
-    }
-}
-
-impl Pool {
-    /// The name of this pool's instance group in a zone.
-    pub fn group_in(&self, zone: &str) -> Option<&str> {
-        let mut urls = self.body["instanceGroupUrls"].as_array()?.iter().filter_map(Value::as_str);
-        urls.find(|url| url.rsplit('/').nth(2) == Some(zone)).map(last_segment)
     }
 }

@@ -1,10 +1,10 @@
 //! What Compute Engine refuses about networks: bad or clashing ranges, and deleting what is in use.
 
-use super::{not_found, relative};
+use super::replies::not_found;
 use crate::{
+    links::relative,
     reply::{Failure, Result},
-    services::Lookup,
-    world::World,
+    state::{Lookup, World},
 };
 use gkeform_model::json::JsonPath;
 use ipnet::Ipv4Net;
@@ -63,7 +63,7 @@ impl World {
 
     pub(super) fn require_unused(&self, path: &str) -> Result<()> {
         let project = self.resources.under(format!("projects/{}/", project_of(path)));
-        let mut inside = project
+        let mut resources_in_it = project
             .map(|(_, other)| other)
             .filter(|other| relative(other.str_at("network")) == path);
         let uses = |body: &Value| {
@@ -72,7 +72,8 @@ impl World {
         let cluster = self.clusters.values().find(|cluster| {
             uses(&cluster.body) || cluster.pools.iter().any(|pool| uses(&pool.body))
         });
-        let user = inside.next().map(|other| relative(other.str_at("selfLink")).to_owned());
+        let user =
+            resources_in_it.next().map(|other| relative(other.str_at("selfLink")).to_owned());
         match user.or_else(|| cluster.map(|cluster| cluster.name.to_string())) {
             None => Ok(()),
             Some(user) => Err(Failure::invalid(format!(

@@ -1,12 +1,12 @@
 //! Networks and what lives in them. Each collection is a row; one routine serves them all.
 
-use super::{compute_link, list, not_found, operation, relative};
+use super::replies::{list, not_found, operation};
 use crate::{
-    edit::{Change, patch},
+    edit::JsonEdit,
     ids,
+    links::{compute_link, relative},
     reply::{Failure, Request, Result},
-    services::{Lookup, not_emulated},
-    world::World,
+    state::{Lookup, World},
 };
 use gkeform_model::{Code, json::JsonPath, last_segment};
 use serde_json::{Value, json};
@@ -73,7 +73,7 @@ impl World {
             format!("{prefix}{}", rest.first().copied().unwrap_or(request.body.str_at("name")));
         let held = || self.compute_resource(collection, &path);
         let patched = |mut resource: Value| {
-            patch(&mut resource, &request.body);
+            json_patch::merge(&mut resource, &request.body);
             resource
         };
         let resource = match (request.verb, rest) {
@@ -88,7 +88,8 @@ impl World {
             ("POST", []) => self.new_resource(&path, request)?,
             ("PATCH", [_]) if request.body.is_object() => patched(held()?),
             ("PUT", [_]) if request.body.is_object() => {
-                held().map(|held| patched(json!({"network": held["network"]})))?
+                // A `PUT` replaces everything but the network.
+                patched(json!({"network": held()?["network"]}))
             }
             ("POST", [_, setter])
                 if collection.setters.contains(setter) && request.body.is_object() =>
@@ -96,9 +97,11 @@ impl World {
                 patched(held()?)
             }
             ("DELETE", [_]) => {
-                held().and_then(|_| self.require_unused(&path)).map(|()| Value::Null)?
+                held()?;
+                self.require_unused(&path)?;
+                Value::Null
             }
-            _ => return Err(not_emulated(request)),
+            _ => return Err(request.not_emulated()),
         };
         let resource =
             if resource.is_null() { resource } else { self.complete(collection, &path, resource) };
@@ -149,7 +152,7 @@ impl World {
 
     fn complete(&self, collection: &Collection, path: &str, sent: Value) -> Value {
         let mut resource: Value = collection.defaults.parse().expect("the table holds JSON");
-        patch(&mut resource, &sent);
+        json_patch::merge(&mut resource, &sent);
         if let Some(fields) = resource.as_object_mut() {
             fields.retain(|_, value| !value.as_array().is_some_and(Vec::is_empty));
         }
