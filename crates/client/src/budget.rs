@@ -5,7 +5,7 @@ use std::{fmt::Display, time::Duration};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-/// Longer budgets are cut to this, which no clock overflows on.
+/// Longer budgets are cut to this, so that adding one to the clock cannot overflow.
 const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// Time enough to learn what became of a change, and short enough to wait out after Ctrl-C.
@@ -17,6 +17,7 @@ pub struct Budget {
     limit: Duration,
     deadline: Instant,
     stop: CancellationToken,
+    /// Whether transient failures are retried for as long as an apply allows.
     pub(crate) patient: bool,
 }
 
@@ -37,7 +38,7 @@ impl Budget {
         Self::prompt(GRACE, CancellationToken::new())
     }
 
-    /// The same deadline and stop token, with no patience.
+    /// The same deadline and stop token, with the brief retries of [`prompt`](Self::prompt).
     #[must_use]
     pub fn hasty(&self) -> Self {
         Self { patient: false, ..self.clone() }
@@ -66,7 +67,7 @@ impl Budget {
 
     /// Like [`within`](Self::within), but work in flight when the budget ends gets a grace period.
     /// Dropping a request to change something would lose the name of the operation it started.
-    pub(crate) async fn finishing<T>(
+    pub(crate) async fn within_or_grace<T>(
         &self,
         waiting_for: &str,
         work: impl Future<Output = T>,

@@ -3,6 +3,9 @@
 use gkeform_model::{ApiError, Code};
 use std::time::Duration;
 
+/// The result of a call.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
 /// A failed call. No variant holds a token or a key.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
@@ -123,7 +126,12 @@ impl Error {
     }
 }
 
-/// Libraries wrap a plain cause ("Connection refused") in layers that add only the URL.
+/// Credentials that trying again will not mend.
+pub(crate) fn unusable(problem: impl Into<String>, hint: &'static str) -> Error {
+    Error::Credentials { problem: problem.into(), hint, transient: false }
+}
+
+/// The innermost cause. Libraries wrap a plain one ("Connection refused") in layers that add only the URL.
 pub(crate) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
     let causes = std::iter::successors(Some(error), |error| error.source());
     causes.last().unwrap_or(error).to_string()

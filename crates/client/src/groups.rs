@@ -1,27 +1,10 @@
-//! A pool's instance groups. GKE does not report how many nodes a pool has; Compute Engine does.
+//! Reading a pool's instance groups. GKE does not report how many nodes a pool has; Compute Engine does.
 
-use crate::{Budget, Client, Result};
+use crate::{Budget, Client, Group, Result};
 use futures_util::future::try_join_all;
 use gkeform_model::json::JsonPath;
-use serde_json::Value;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
-
-/// A pool's nodes in one zone, as their manager reports them.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Group {
-    /// How many nodes there should be.
-    pub size: i64,
-    /// The link to the group itself, where the pool links to its manager.
-    pub instance_group: String,
-}
-
-impl From<&Value> for Group {
-    fn from(manager: &Value) -> Self {
-        let size = manager.int_at("targetSize").unwrap_or_default();
-        Self { size, instance_group: manager.str_at("instanceGroup").into() }
-    }
-}
 
 /// Project, zone and name. The link's own host is never called.
 fn parts(url: &str) -> Option<[&str; 3]> {

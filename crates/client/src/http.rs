@@ -1,7 +1,7 @@
 //! One attempt at one request.
 
-use crate::{Budget, Client, Error, Method, QuotaProject, Result, error::root_cause, retry::Retry};
-use gkeform_model::{ApiError, Code};
+use crate::{Error, Method, Result, error::root_cause};
+use gkeform_model::ApiError;
 use reqwest::{RequestBuilder, redirect::Policy};
 use serde_json::Value;
 use std::sync::OnceLock;
@@ -43,7 +43,12 @@ impl Http {
         self.has_connected.load(Ordering::Relaxed)
     }
 
-    /// Sends a request to a URL that `safe_url` has passed.
+    /// Records that an API has answered. An answer from a token server does not count.
+    pub fn set_connected(&self) {
+        self.has_connected.store(true, Ordering::Relaxed);
+    }
+
+    /// Sends a request. The URL must have come from `safe_url`.
     pub async fn exchange(
         &self,
         method: Method,
@@ -51,12 +56,16 @@ impl Http {
         prepare: impl FnOnce(RequestBuilder) -> RequestBuilder,
     ) -> Result<Reply> {
         let unreachable = |cause, sent| Error::Unreachable { server: server_of(url), cause, sent };
-        let failed = |error: reqwest::Error| match error.is_builder() {
-            true => Error::Invalid {
-                problem: "a request header would hold a line break or a control character".into(),
-                hint: "Check the access token, `billing_project` and `request_reason`.",
-            },
-            false => unreachable(root_cause(&error), !error.is_connect()),
+        let failed = |error: reqwest::Error| {
+            if error.is_builder() {
+                Error::Invalid {
+                    problem: "a request header would hold a line break or a control character"
+                        .into(),
+                    hint: "Check the access token, `billing_project` and `request_reason`.",
+                }
+            } else {
+                unreachable(root_cause(&error), !error.is_connect())
+            }
         };
         let client =
             self.client(url).as_ref().map_err(|cause| unreachable(cause.clone(), false))?;
@@ -88,7 +97,8 @@ impl Http {
         };
         let build = |builder: reqwest::ClientBuilder| builder.build().map_err(|e| root_cause(&e));
         match url.scheme() {
-            // A proxy would see the token, and loading the system's roots takes milliseconds.
+            // Plain HTTP goes only to loopback. It skips the proxy, which would see the token, and
+            // the system's TLS roots, which take milliseconds to load.
             "http" => self.loopback.get_or_init(|| build(builder().no_proxy().tls_certs_only([]))),
             _ => self.secure.get_or_init(|| build(builder())),
         }
@@ -107,66 +117,4 @@ impl Reply {
                 .map_or_else(|| bad("something other than an error of Google's"), Error::Api)),
         }
     }
-}
-
-impl Client {
-    /// Sends one request with credentials.
-    pub(crate) async fn send(
-        &self,
-        method: Method,
-        url: &Url,
-        body: Option<&Value>,
-    ) -> Result<Reply> {
-        let token = self.token().await?;
-        let quota_project = match &self.config.quota_project {
-            QuotaProject::OfCredentials => None,
-            QuotaProject::OfResource => project_in(url),
-            QuotaProject::Named(project) => Some(project.as_str()),
-        };
-        let headers = [
-            ("x-goog-user-project", quota_project),
-            ("x-goog-request-reason", self.config.request_reason.as_deref()),
-        ];
-        let prepare = |mut request: RequestBuilder| {
-            for (name, value) in headers {
-                request = value.into_iter().fold(request, |request, v| request.header(name, v));
-            }
-            body.into_iter().fold(request.bearer_auth(token.expose()), RequestBuilder::json)
-        };
-        let reply = self.http.exchange(method, url, prepare).await?;
-        self.http.has_connected.store(true, Ordering::Relaxed);
-        let mut reply = reply.checked(url);
-        if let Err(Error::Api(error)) = &mut reply {
-            error.message = token.redact(&error.message);
-            if error.code == Code::Unauthenticated {
-                self.tokens.forget().await;
-            }
-        }
-        reply
-    }
-
-    /// Sends a request that is harmless to repeat, retrying what may pass.
-    pub(crate) async fn call(
-        &self,
-        method: Method,
-        url: &Url,
-        body: Option<&Value>,
-        budget: &Budget,
-    ) -> Result<Reply> {
-        let mut retry = Retry::new(self, budget);
-        loop {
-            match budget.within(url.path(), self.send(method.clone(), url, body)).await? {
-                Err(error) => retry.pause(error).await?,
-                reply => return reply,
-            }
-        }
-    }
-
-    pub(crate) async fn get(&self, url: &Url, budget: &Budget) -> Result<Reply> {
-        self.call(Method::GET, url, None, budget).await
-    }
-}
-
-fn project_in(url: &Url) -> Option<&str> {
-    url.path_segments()?.skip_while(|segment| *segment != "projects").nth(1)
 }

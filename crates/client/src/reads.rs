@@ -79,7 +79,7 @@ impl Client {
     pub(crate) async fn find(&self, target: &Target, budget: &Budget) -> Result<Option<Reply>> {
         let url = self.config.endpoints.container.url(target.segments())?;
         match self.get(&url, budget).await {
-            // Read as a cluster with nothing in it, this would plan changes to everything.
+            // Such a reply must not pass for an empty cluster, or the plan would change everything.
             Ok(reply) if reply.body.str_at("name").is_empty() => {
                 let problem = "a cluster or pool that has no name";
                 Err(Error::BadReply { server: server_of(&url), status: reply.status, problem })

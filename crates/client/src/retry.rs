@@ -1,6 +1,6 @@
-//! Which failures pass with time, and how long to give them.
+//! Which failures are transient, and for how long each kind is retried.
 
-use crate::{Budget, Client, Error, Result};
+use crate::{Budget, Error, Result, http::Http};
 use gkeform_model::{ApiError, Code};
 use std::time::Duration;
 use tokio::time::Instant;
@@ -8,16 +8,16 @@ use tokio::time::Instant;
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(8);
 
-/// Why a failure may pass.
+/// The kinds of failure that may go away by themselves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Passing {
+enum Transient {
     /// A fault on Google's side or on the way.
     Fault,
     /// No answer from an address that never gave one: most likely a wrong setting.
-    Silence,
+    NeverAnswered,
     /// A limit per minute, or on operations at once.
     RateLimit,
-    /// A token was refused. Another may do.
+    /// A token was refused, and a new one may be accepted.
     StaleToken,
     /// An API or a network that was only just set up.
     NewService,
@@ -25,21 +25,21 @@ enum Passing {
     NewAccount,
 }
 
-impl Passing {
+impl Transient {
     fn of(error: &Error, has_connected: bool) -> Option<Self> {
         match error {
             Error::Api(error) => Self::of_refusal(error),
             Error::Unreachable { sent: false, .. } | Error::Credentials { transient: true, .. }
                 if !has_connected =>
             {
-                Some(Self::Silence)
+                Some(Self::NeverAnswered)
             }
             Error::Unreachable { .. } | Error::Credentials { transient: true, .. } => {
                 Some(Self::Fault)
             }
             Error::BadReply { status: 429, .. } => Some(Self::RateLimit),
             Error::BadReply { status: 408 | 500 | 502..=504, .. } => Some(Self::Fault),
-            Error::BadReply { status: 200, .. } => Some(Self::Silence),
+            Error::BadReply { status: 200, .. } => Some(Self::NeverAnswered),
             _ => None,
         }
     }
@@ -70,13 +70,14 @@ impl Passing {
         }
     }
 
-    /// How long to keep trying. A patient budget's own deadline bounds `MAX`.
-    fn allowance(self, patient: bool) -> Duration {
+    /// How long to keep trying. `Duration::MAX` means until the budget's own deadline.
+    fn retry_for(self, patient: bool) -> Duration {
         match (self, patient) {
             (Self::Fault | Self::RateLimit, true) => Duration::MAX,
             (Self::Fault, false) => Duration::from_secs(15),
             (Self::RateLimit, false) => Duration::from_secs(90),
-            (Self::Silence, _) => Duration::from_millis(500),
+            (Self::NeverAnswered, _) => Duration::from_millis(500),
+            // This is just long enough for one more try, which gets a new token.
             (Self::StaleToken, _) => FIRST_PAUSE / 2,
             (Self::NewService, true) => Duration::from_secs(5 * 60),
             (Self::NewAccount, true) => Duration::from_secs(2 * 60),
@@ -101,25 +102,30 @@ pub fn may_have_arrived(error: &Error) -> bool {
 
 /// The pauses between attempts at one request.
 pub struct Retry<'a> {
-    client: &'a Client,
+    http: &'a Http,
     budget: &'a Budget,
     next_pause: Duration,
-    failing: Option<(Passing, Instant)>,
+    /// The kind of the latest failures, and when the first of that kind came.
+    failing: Option<(Transient, Instant)>,
 }
 
 impl<'a> Retry<'a> {
-    pub fn new(client: &'a Client, budget: &'a Budget) -> Self {
-        Self { client, budget, next_pause: FIRST_PAUSE, failing: None }
+    pub fn new(http: &'a Http, budget: &'a Budget) -> Self {
+        Self { http, budget, next_pause: FIRST_PAUSE, failing: None }
     }
 
     /// Waits until the next attempt is due, or gives `error` back if none is.
     pub async fn pause(&mut self, error: Error) -> Result<()> {
-        let Some(kind) = Passing::of(&error, self.client.http.has_connected()) else {
+        let Some(kind) = Transient::of(&error, self.http.has_connected()) else {
             return Err(error);
         };
-        let earlier = self.failing.filter(|(earlier, _)| *earlier == kind);
-        let (_, since) = *self.failing.insert(earlier.unwrap_or((kind, Instant::now())));
-        if since.elapsed() >= kind.allowance(self.budget.patient) {
+        // The time allowed starts afresh when the kind of failure changes.
+        let since = match self.failing {
+            Some((earlier, since)) if earlier == kind => since,
+            _ => Instant::now(),
+        };
+        self.failing = Some((kind, since));
+        if since.elapsed() >= kind.retry_for(self.budget.patient) {
             return Err(error);
         }
         self.back_off(&error).await
@@ -141,18 +147,18 @@ mod tests {
     fn refusals_are_told_apart_by_code_reason_and_wording() {
         let per_minute = "Quota exceeded for quota metric 'Reads' and limit 'Reads per minute'";
         for (code, message, expected) in [
-            (Code::Unavailable, "not fully initialized", Some(Passing::Fault)),
-            (Code::PermissionDenied, per_minute, Some(Passing::RateLimit)),
+            (Code::Unavailable, "not fully initialized", Some(Transient::Fault)),
+            (Code::PermissionDenied, per_minute, Some(Transient::RateLimit)),
             (Code::PermissionDenied, "Insufficient regional quota: CPUS", None),
             (
                 Code::InvalidArgument,
                 "Service account \"a\" does not exist.",
-                Some(Passing::NewAccount),
+                Some(Transient::NewAccount),
             ),
             (Code::FailedPrecondition, "Autopilot node pools cannot be accessed", None),
             (Code::Unimplemented, "no such method", None),
         ] {
-            assert_eq!(Passing::of_refusal(&ApiError::new(code, message)), expected, "{message}");
+            assert_eq!(Transient::of_refusal(&ApiError::new(code, message)), expected, "{message}");
         }
     }
 }

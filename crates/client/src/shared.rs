@@ -1,6 +1,6 @@
 //! Reads that many callers share.
 
-use crate::{Budget, Error, Result};
+use crate::{Budget, Error, Result, lock::lock};
 use std::{collections::HashMap, hash::Hash, sync::Arc, sync::Mutex, time::Duration};
 use tokio::{sync::OnceCell, time::Instant};
 
@@ -37,7 +37,7 @@ impl<K: Clone + Eq + Hash, V: Clone> Shared<K, V> {
         let slot = self.slot(key);
         let fetch = async {
             match fetch.await {
-                // Another caller's budget may be longer.
+                // The end of this caller's budget is not stored, because another caller's may be longer.
                 Err(ended @ (Error::TimedOut { .. } | Error::Stopped)) => Err(ended),
                 fetched => Ok(fetched),
             }
@@ -52,11 +52,11 @@ impl<K: Clone + Eq + Hash, V: Clone> Shared<K, V> {
 
     /// Makes later calls fetch again. A fetch in flight fills a slot that they will not see.
     pub fn forget(&self, outdated: impl Fn(&K) -> bool) {
-        crate::lock(&self.0).retain(|key, _| !outdated(key));
+        lock(&self.0).retain(|key, _| !outdated(key));
     }
 
     fn slot(&self, key: &K) -> Arc<Slot<V>> {
-        let mut slots = crate::lock(&self.0);
+        let mut slots = lock(&self.0);
         let live = |slot: &Slot<V>| {
             slot.made.elapsed() < LIFETIME && !matches!(slot.cell.get(), Some(Err(_)))
         };
@@ -66,7 +66,9 @@ impl<K: Clone + Eq + Hash, V: Clone> Shared<K, V> {
         let now = Instant::now();
         let mut kept = 0;
         slots.retain(|_, slot| {
-            kept += slot.cell.get().into_iter().flatten().map(|(_, bytes)| bytes).sum::<usize>();
+            if let Some(Ok((_, bytes))) = slot.cell.get() {
+                kept += bytes;
+            }
             now - slot.made < LIFETIME && kept <= CAPACITY
         });
         let slot = Arc::new(Slot { made: now, cell: OnceCell::new() });
@@ -97,6 +99,6 @@ mod tests {
         for key in 0..100 {
             shared.get(&key, &budget, async { Ok(((), CAPACITY / 10)) }).await.unwrap();
         }
-        assert_eq!(crate::lock(&shared.0).len(), 11);
+        assert_eq!(lock(&shared.0).len(), 11);
     }
 }

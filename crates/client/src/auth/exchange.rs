@@ -1,13 +1,17 @@
 //! The exchanges that `google-cloud-auth` does not make, or not at an endpoint of our choosing.
 
-use super::{Impersonation, Issuer, Secret, unusable};
+use super::{Impersonation, Secret};
 use crate::http::{Http, Reply, server_of};
-use crate::{Client, Error, Method, Result, config::safe_url, error::root_cause};
+use crate::{
+    Config, Error, Method, Result,
+    endpoints::safe_url,
+    error::{root_cause, unusable},
+};
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use gkeform_model::json::JsonPath;
 use google_cloud_auth::credentials::external_account::ProgrammaticBuilder;
 use google_cloud_auth::credentials::subject_token::{self, SubjectToken, SubjectTokenProvider};
-use google_cloud_auth::{errors::CredentialsError, signer::Signer};
+use google_cloud_auth::{credentials::Credentials, errors::CredentialsError, signer::Signer};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -19,7 +23,7 @@ const LIFETIME_SECONDS: i64 = 3600;
 /// A token, and when to replace it.
 pub struct Expiring {
     pub token: Secret,
-    /// By the wall clock, which goes on while a laptop sleeps.
+    /// This is by the wall clock, because the monotonic one stops while a laptop sleeps.
     renew_at: SystemTime,
 }
 
@@ -121,52 +125,41 @@ impl SubjectTokenProvider for IdentityToken {
     }
 }
 
-impl Client {
-    pub(super) async fn impersonate(
-        &self,
-        source: &Secret,
-        who: &Impersonation,
-    ) -> Result<Expiring> {
-        const HINT: &str = "The caller needs roles/iam.serviceAccountTokenCreator on that account, \
+/// Exchanges the token `source` for one of the account that `who` names.
+pub async fn impersonate(
+    http: &Http,
+    config: &Config,
+    source: &Secret,
+    who: &Impersonation,
+) -> Result<Expiring> {
+    const HINT: &str = "The caller needs roles/iam.serviceAccountTokenCreator on that account, \
                             or on the first delegate, and each delegate on the next.";
-        let email = gkeform_model::last_segment;
-        let call = format!("{}:generateAccessToken", email(&who.account));
-        let url = self.config.endpoints.iam_credentials.url([
-            "projects",
-            "-",
-            "serviceAccounts",
-            &call,
-        ])?;
-        let delegates =
-            who.delegates.iter().map(|d| format!("projects/-/serviceAccounts/{}", email(d)));
-        let body = json!({"delegates": delegates.collect::<Vec<_>>(), "scope": self.config.auth.scopes,
+    let email = gkeform_model::last_segment;
+    let call = format!("{}:generateAccessToken", email(&who.account));
+    let url = config.endpoints.iam_credentials.url(["projects", "-", "serviceAccounts", &call])?;
+    let delegates =
+        who.delegates.iter().map(|d| format!("projects/-/serviceAccounts/{}", email(d)));
+    let body = json!({"delegates": delegates.collect::<Vec<_>>(), "scope": config.auth.scopes,
             "lifetime": format!("{LIFETIME_SECONDS}s")});
-        let authorized =
-            |request: reqwest::RequestBuilder| request.bearer_auth(source.expose()).json(&body);
-        let reply = self.http.exchange(Method::POST, &url, authorized).await;
-        let action = format!("act as {}", who.account);
-        let (token, body) = granted(reply, "accessToken", source, &action, HINT)?;
-        let expiry: Timestamp = body.str_at("expireTime").parse().map_err(|_| Error::BadReply {
-            server: server_of(&url),
-            status: 200,
-            problem: "a token that has no expiry time",
-        })?;
-        Ok(Expiring::new(
-            token,
-            Timestamp::now().duration_until(expiry).try_into().unwrap_or_default(),
-        ))
-    }
+    let authorized =
+        |request: reqwest::RequestBuilder| request.bearer_auth(source.expose()).json(&body);
+    let reply = http.exchange(Method::POST, &url, authorized).await;
+    let action = format!("act as {}", who.account);
+    let (token, body) = granted(reply, "accessToken", source, &action, HINT)?;
+    let expiry: Timestamp = body.str_at("expireTime").parse().map_err(|_| Error::BadReply {
+        server: server_of(&url),
+        status: 200,
+        problem: "a token that has no expiry time",
+    })?;
+    Ok(Expiring::new(token, Timestamp::now().duration_until(expiry).try_into().unwrap_or_default()))
+}
 
-    /// Credentials that exchange an outside token for one of Google's.
-    pub(super) fn federate(&self, audience: &str, token: &Secret) -> Result<Issuer> {
-        let credentials = ProgrammaticBuilder::new(Arc::new(IdentityToken(token.clone())))
-            .with_audience(audience)
-            .with_subject_token_type("urn:ietf:params:oauth:token-type:jwt")
-            .with_token_url(self.config.endpoints.sts.url(["token"])?)
-            .build()
-            .map_err(|error| {
-                unusable(root_cause(&error), "Check the `external_credentials` block.")
-            })?;
-        Ok(Issuer::Library { credentials, secrets: vec![token.clone()] })
-    }
+/// Credentials that exchange an outside token for one of Google's.
+pub fn federate(config: &Config, audience: &str, token: &Secret) -> Result<Credentials> {
+    ProgrammaticBuilder::new(Arc::new(IdentityToken(token.clone())))
+        .with_audience(audience)
+        .with_subject_token_type("urn:ietf:params:oauth:token-type:jwt")
+        .with_token_url(config.endpoints.sts.url(["token"])?)
+        .build()
+        .map_err(|error| unusable(root_cause(&error), "Check the `external_credentials` block."))
 }

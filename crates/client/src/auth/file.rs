@@ -1,7 +1,11 @@
 //! Reading credentials. A value that may be a path may also be a secret, so errors never quote it.
 
-use super::{Issuer, Secret, exchange::ServiceAccount, unusable};
-use crate::{Endpoints, Result, config::safe_url, error::root_cause};
+use super::{Secret, exchange::ServiceAccount, issuer::Issuer};
+use crate::{
+    Endpoints, Result,
+    endpoints::safe_url,
+    error::{root_cause, unusable},
+};
 use gkeform_model::json::JsonPath;
 use google_cloud_auth::credentials::{
     external_account, external_account_authorized_user, impersonated, service_account, user_account,
@@ -39,11 +43,10 @@ pub fn access_token(given: &Secret) -> Result<Secret> {
         "Give the output of `gcloud auth print-access-token`, or a file that holds it.";
     let given = trimmed(given.expose());
     let path = expand_home(given);
-    let text = match path.is_file() {
-        true => {
-            read(&path).map_err(|e| unusable(format!("cannot read the token's file: {e}"), HINT))?
-        }
-        false => given.to_owned(),
+    let text = if path.is_file() {
+        read(&path).map_err(|e| unusable(format!("cannot read the token's file: {e}"), HINT))?
+    } else {
+        given.to_owned()
     };
     match trimmed(&text) {
         token if !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic()) => {
@@ -68,7 +71,7 @@ pub fn key(given: &Secret) -> Result<Value> {
     }
 }
 
-/// `None` if there is no file, which leaves the metadata server.
+/// The application default credentials. With `None` there is no file, and the metadata server is next.
 pub fn application_default() -> Result<Option<Value>> {
     if let Some(path) =
         env::var_os("GOOGLE_APPLICATION_CREDENTIALS").filter(|path| !path.is_empty())
@@ -83,9 +86,10 @@ pub fn application_default() -> Result<Option<Value>> {
         })?;
         return parse(&text).map(Some);
     }
-    let settings = match cfg!(windows) {
-        true => env::var_os("APPDATA").map(PathBuf::from),
-        false => env::home_dir().map(|home| home.join(".config")),
+    let settings = if cfg!(windows) {
+        env::var_os("APPDATA").map(PathBuf::from)
+    } else {
+        env::home_dir().map(|home| home.join(".config"))
     };
     let path = settings.map(|folder| folder.join("gcloud/application_default_credentials.json"));
     let Some(path) = path.filter(|path| path.exists()) else { return Ok(None) };
@@ -106,16 +110,34 @@ fn layers(key: &Value) -> impl Iterator<Item = &Value> {
     std::iter::successors(Some(key), |key| key.get("source_credentials"))
 }
 
+/// Every text in the credentials but those that only say whose they are and where they are used.
+fn collect_secrets(key: &Value, secrets: &mut Vec<Secret>) {
+    const PUBLIC: [&str; 7] =
+        ["audience", "client_email", "file", "project_id", "token_url", "type", "universe_domain"];
+    match key {
+        Value::String(text) => secrets.push(text.as_str().into()),
+        Value::Array(items) => items.iter().for_each(|item| collect_secrets(item, secrets)),
+        Value::Object(fields) => {
+            for (_, field) in fields.iter().filter(|(name, _)| !PUBLIC.contains(&name.as_str())) {
+                collect_secrets(field, secrets);
+            }
+        }
+        _ => {}
+    }
+}
+
 pub fn issuer(key: Value, scopes: Vec<String>, universe: &str) -> Result<Issuer> {
     let values = |fields: &'static [&str]| {
         layers(&key)
             .flat_map(move |layer| fields.iter().filter_map(|field| layer.at(field).as_str()))
     };
     for address in values(&["token_uri", "token_url", "service_account_impersonation_url"]) {
-        safe_url(address)?;
+        safe_url(address).map_err(|error| {
+            unusable(format!("an address in the credentials cannot be used: {error}"), KEY_HINT)
+        })?;
     }
-    let secrets: Vec<Secret> =
-        values(&["private_key", "refresh_token", "client_secret"]).map(Into::into).collect();
+    let mut secrets = Vec::new();
+    collect_secrets(&key, &mut secrets);
     let theirs = values(&["universe_domain"]).find(|domain| !domain.is_empty());
     if let Some(theirs) = theirs.filter(|theirs| *theirs != universe) {
         let problem =

@@ -17,14 +17,19 @@ impl Secret {
 
     /// Masks this secret in a message from a server or a library, which may quote its input.
     pub(crate) fn redact(&self, message: &str) -> String {
-        match self.0.len() {
-            ..Self::SHORTEST => message.into(),
-            _ => message.replace(self.expose(), "****"),
+        if self.0.len() < Self::SHORTEST {
+            return message.into();
         }
+        // A parser's error shows the text between quotes, with its own quotes and line breaks escaped.
+        let quoted = format!("{:?}", self.expose());
+        message.replace(&quoted, "****").replace(self.expose(), "****")
     }
 
-    pub(crate) fn redact_all(secrets: &[Self], message: String) -> String {
-        secrets.iter().fold(message, |message, secret| secret.redact(&message))
+    pub(crate) fn redact_all(secrets: &[Self], mut message: String) -> String {
+        for secret in secrets {
+            message = secret.redact(&message);
+        }
+        message
     }
 }
 

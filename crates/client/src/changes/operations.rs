@@ -1,10 +1,28 @@
 //! Waiting for operations.
 
-use crate::{Budget, Client, Error, Result, Started, Target, http::server_of};
+use super::queue::Turn;
+use crate::{Budget, Client, Error, Result, Target, http::server_of};
 use gkeform_model::{ApiError, ClusterName, Code, PoolName, json::JsonPath};
 use serde_json::Value;
 use std::{fmt::Display, time::Duration};
 use tokio::time::Instant;
+
+/// A change that GKE has accepted. It holds its place in the cluster's queue until it is dropped
+/// or given to [`Client::wait`].
+#[derive(Debug)]
+pub struct Started {
+    pub(super) cluster: ClusterName,
+    pub(super) operation: Value,
+    pub(super) _turn: Turn,
+}
+
+impl Started {
+    /// The operation's name, for [`Client::wait_for`] in a later run. Empty only for a delete that
+    /// was found to be over after its reply was lost.
+    pub fn name(&self) -> &str {
+        self.operation.str_at("name")
+    }
+}
 
 /// The pauses between looks at an operation: none at first, then a tenth of the time so far.
 /// GKE allows 600,000 reads a minute, so looking often costs nothing.
@@ -87,7 +105,8 @@ impl Client {
     ) -> Result<Vec<Value>> {
         let url = self.location_url(&name.project, &name.location, ["operations"])?;
         let (mut operations, _) = self.list(&url, "operations", budget).await?;
-        // Links hold the project's number, and the list is of one project and location anyway.
+        // Only the cluster's name is compared. A link holds the project's number where we may have
+        // its id, and the list is of one project and location already.
         operations.retain(|operation| {
             target_of(operation).is_some_and(|target| target.cluster().cluster == name.cluster)
         });
@@ -97,7 +116,7 @@ impl Client {
 
     /// Waits for an operation that is in the way: the one named, else any that is running. Gives
     /// its name, or `None` if there was none to see. How it ended is not our concern.
-    pub(super) async fn outwait(
+    pub(super) async fn wait_for_blocker(
         &self,
         cluster: &ClusterName,
         named: Option<&str>,

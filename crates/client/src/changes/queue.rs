@@ -1,6 +1,6 @@
 //! Turns at changing a cluster, so that our own changes do not clash with each other.
 
-use crate::{Budget, Result, Target};
+use crate::{Budget, Result, Target, lock::lock};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
 use tokio::sync::{OwnedRwLockReadGuard, OwnedRwLockWriteGuard, RwLock};
@@ -30,12 +30,12 @@ impl Queues {
     }
 
     fn lock_of(&self, name: String) -> Arc<RwLock<()>> {
-        let mut locks = crate::lock(&self.0);
-        locks.retain(|_, lock| lock.strong_count() > 0);
+        let mut locks = lock(&self.0);
+        locks.retain(|_, queue| queue.strong_count() > 0);
         locks.get(&name).and_then(Weak::upgrade).unwrap_or_else(|| {
-            let lock = Arc::default();
-            locks.insert(name, Arc::downgrade(&lock));
-            lock
+            let queue = Arc::default();
+            locks.insert(name, Arc::downgrade(&queue));
+            queue
         })
     }
 }

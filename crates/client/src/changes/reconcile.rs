@@ -25,8 +25,8 @@ impl<'a> Attempt<'a> {
         Ok(Self { client, change, began: Timestamp::now(), taken, in_doubt: false })
     }
 
-    /// Notes that a try may have reached GKE unseen.
-    pub fn doubt(&mut self) {
+    /// Notes that a try got no answer, and so may have reached GKE.
+    pub fn mark_in_doubt(&mut self) {
         self.in_doubt = !self.taken;
     }
 
@@ -48,15 +48,17 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    /// Has a last look after the tries ended in `error`, which may be an answer to our own first.
-    pub async fn settle(&self, error: Error) -> Result<Value> {
+    /// Finds out whether an unanswered try took effect, after the last try ended in `error`. That
+    /// error may itself come from such a try: a second create is told that the name is taken.
+    pub async fn find_outcome(&self, error: Error) -> Result<Value> {
         let refused = error.api().is_some() && !may_have_arrived(&error);
         let budget = Budget::grace();
         let own = match self.change.method {
             Method::DELETE if error.is_not_found() => return Ok(json!({"status": "DONE"})),
             Method::DELETE => self.find_own(&budget).await,
             _ if self.change.is_create() => self.find_own(&budget).await,
-            // A repeat is refused when the first try has moved a fingerprint or a version on.
+            // GKE refuses a repeated update if the first try changed a fingerprint or a version, so
+            // an operation that began since that try is taken to be ours.
             _ if refused => self.newest("", &budget).await.map(|newest| {
                 newest.filter(|operation| start_of(operation) >= Some(self.began - CLOCK_SKEW))
             }),
@@ -73,7 +75,8 @@ impl<'a> Attempt<'a> {
     }
 
     /// The name was free just before our request, so what holds it now is ours, unless it differs
-    /// from what we sent. An operation alone proves nothing: it may be of an earlier namesake.
+    /// from what we sent. An operation alone proves nothing: it may be that of an earlier
+    /// resource with the same name.
     async fn find_create(&self, budget: &Budget) -> Result<Option<Value>> {
         match self.client.find(&self.change.target, budget).await? {
             Some(found) if resembles(&found.body, &self.change.body) => {

@@ -154,13 +154,12 @@ async fn federated_and_impersonating_files_end_at_the_service_account() {
     std::fs::write(&subject, "outside-token").unwrap();
     for federated in [true, false] {
         let script = google(3600).await;
-        let mut key = match federated {
-            true => json!({"type": "external_account", "audience": "//iam.googleapis.com/pool",
+        let mut key = if federated {
+            json!({"type": "external_account", "audience": "//iam.googleapis.com/pool",
                 "subject_token_type": "urn:ietf:params:oauth:token-type:jwt",
-                "token_url": format!("{}/v1/token", script.url), "credential_source": {"file": subject.path()}}),
-            false => {
-                json!({"type": "impersonated_service_account", "source_credentials": user(&script)})
-            }
+                "token_url": format!("{}/v1/token", script.url), "credential_source": {"file": subject.path()}})
+        } else {
+            json!({"type": "impersonated_service_account", "source_credentials": user(&script)})
         };
         key["service_account_impersonation_url"] =
             format!("{}/v1/projects/-/serviceAccounts/a@p:generateAccessToken", script.url).into();
@@ -223,12 +222,18 @@ async fn bad_credentials_name_the_cause_and_never_the_secret() {
     .await;
     let mut damaged = service_account(&echo);
     damaged["private_key"] = SECRET.into();
+    // The library's parser quotes a text that stands where it expects an object.
+    let nested_as_text = json!({"type": "external_account", "credential_source": json!({"token": SECRET}).to_string()});
+    let misplaced = json!({"type": "impersonated_service_account", "delegates": SECRET});
     for (source, cause) in [
         (Source::AccessToken(TOKEN.into()), "Google did not accept"),
         (Source::AccessToken(format!("{SECRET}\nmore").into()), "stray characters"),
         (Source::Key(SECRET.into()), "neither JSON nor a readable file"),
         (Source::Key(format!("{{\"private_key\": \"{SECRET}").into()), "not valid JSON"),
         (Source::Key(json!({"type": SECRET}).to_string().into()), "no `type`"),
+        (Source::Key(nested_as_text.to_string().into()), "cannot be used"),
+        (Source::Key(misplaced.to_string().into()), "cannot be used"),
+        (Source::Key(json!({"token_uri": SECRET}).to_string().into()), "not an HTTP address"),
         (Source::Key(damaged.to_string().into()), "not an RSA key"),
         (
             Source::Key(service_account(&echo).to_string().into()),

@@ -18,10 +18,11 @@ const CONNECTION: &[&str] = &[
     "api_version",
 ];
 
-type Place = fn(&mut Endpoints) -> &mut Endpoint;
+/// Picks one API's address out of them all.
+type EndpointField = fn(&mut Endpoints) -> &mut Endpoint;
 
 /// The endpoints that we call, by argument.
-const ENDPOINTS: [(&str, Place); 6] = [
+const ENDPOINTS: [(&str, EndpointField); 6] = [
     ("container_custom_endpoint", |all| &mut all.container),
     ("compute_custom_endpoint", |all| &mut all.compute),
     ("service_usage_custom_endpoint", |all| &mut all.service_usage),
@@ -49,7 +50,8 @@ impl Settings<'_> {
         let mut endpoints =
             self.endpoints(&auth.universe_domain, asked.unwrap_or(defaults.api_version))?;
         let served = ApiVersion::parse(endpoints.container.version());
-        // A sandbox's variable names one version. The argument still chooses between the two.
+        // A custom endpoint, such as the sandbox's, ends in one version of the API. If
+        // `api_version` asks for the other, the same server is called at that version.
         if let (Some(asked), Some(_)) = (asked, served) {
             endpoints.container = endpoints.container.at_version(asked.as_str());
         }
@@ -66,13 +68,15 @@ impl Settings<'_> {
 
     fn endpoints(&self, universe: &str, version: ApiVersion) -> Result<Endpoints> {
         let mut endpoints = Endpoints::of_universe(universe, version);
-        for (name, place) in ENDPOINTS {
+        for (name, field) in ENDPOINTS {
             let Some(address) = self.text(name) else { continue };
-            *place(&mut endpoints) =
-                Endpoint::new(&address).map_err(|error| match self.is_written(name) {
-                    true => failure(format_args!("use `{name}`"), &error).at(name),
-                    false => failure(format_args!("use {}", variable_for(name)), &error),
-                })?;
+            *field(&mut endpoints) = Endpoint::new(&address).map_err(|error| {
+                if self.is_written(name) {
+                    failure(format_args!("use `{name}`"), &error).at(name)
+                } else {
+                    failure(format_args!("use {}", variable_for(name)), &error)
+                }
+            })?;
         }
         Ok(endpoints)
     }

@@ -76,3 +76,17 @@ fn all_mistakes_come_in_one_pass() {
     let places: Vec<_> = validate(&(&block).into()).iter().map(|d| d.path.to_string()).collect();
     assert_eq!(places, ["api_version", "request_timeout", "access_token", "disabled_rules[0]"]);
 }
+
+#[test]
+fn no_diagnostic_quotes_a_token_or_a_key() {
+    let secret = "ya29.a-secret-token";
+    let external = json!([{"audience": "pool", "identity_token": secret}]);
+    let block = json!({"credentials": secret, "access_token": secret,
+        "external_credentials": external, "container_custom_endpoint": format!("me:{secret}@host")});
+    let block = Value::from(&block);
+    let mut diagnostics = validate(&block);
+    diagnostics.extend(within(&block, &[], |settings| settings.client_config()).err());
+    let places: Vec<_> = diagnostics.iter().map(|it| it.path.to_string()).collect();
+    assert_eq!(places, ["access_token", "container_custom_endpoint"]);
+    assert!(!format!("{diagnostics:?}").contains(secret), "{diagnostics:?}");
+}

@@ -1,0 +1,44 @@
+//! What a client holds. Its calls are in the files of their subjects.
+
+use crate::{Config, Group, auth::Tokens, changes::Queues, http::Http, shared::Shared};
+use gkeform_model::{ApiVersion, ClusterName};
+use serde_json::Value;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+/// One identity's access to GKE and the few APIs around it. Share one across a process: it holds
+/// the connections, the token, the shared reads and the queue of changes for each cluster.
+pub struct Client {
+    pub(crate) config: Config,
+    pub(crate) http: Http,
+    pub(crate) tokens: Tokens,
+    pub(crate) queues: Queues,
+    pub(crate) clusters: Shared<ClusterName, Option<Arc<Value>>>,
+    /// Groups by name, for each project and zone.
+    pub(crate) groups: Shared<(String, String), Arc<HashMap<String, Group>>>,
+    /// Enabled services, for each project.
+    pub(crate) services: Shared<String, Arc<BTreeSet<String>>>,
+    /// Documents that none of our writes change, by URL.
+    pub(crate) documents: Shared<String, Arc<Value>>,
+}
+
+impl Client {
+    /// A client that has not yet connected to anything.
+    pub fn new(config: Config) -> Self {
+        Self {
+            http: Http::new(config.request_timeout),
+            config,
+            tokens: Default::default(),
+            queues: Default::default(),
+            clusters: Default::default(),
+            groups: Default::default(),
+            services: Default::default(),
+            documents: Default::default(),
+        }
+    }
+
+    /// The version of the GKE API that requests go to.
+    pub fn api_version(&self) -> ApiVersion {
+        self.config.api_version
+    }
+}
