@@ -2,7 +2,7 @@
 
 use crate::{
     Finding, Scope, catalog,
-    reader::{Place, Reader, Run},
+    reader::{Breach, Position, Reader, Run},
 };
 use gkeform_model::{
     Message, api,
@@ -33,27 +33,28 @@ pub fn check_cluster(input: Input) -> Vec<Finding> {
     let location = input.location.into();
     let held = input.held.unwrap_or(&Value::Null);
     let run = Run::new(&location, input.now);
-    let cluster = run.read(Place::root(input.wanted, held));
+    let mut findings = Vec::new();
+    let cluster = run.read(Position::root(input.wanted, held));
     cluster.enter_cluster();
-    apply(Scope::Resource, cluster);
-    apply(Scope::Cluster, cluster);
+    apply(Scope::Resource, cluster, &mut findings);
+    apply(Scope::Cluster, cluster, &mut findings);
     for (scope, path) in CLUSTER_DEFAULTS {
-        apply(scope, cluster.at(path));
+        apply(scope, cluster.at(path), &mut findings);
     }
     // Autopilot ignores node settings, and in a reply `nodeConfig` only copies the first pool's.
     if !input.wanted.is_true("autopilot.enabled") {
         if input.held.is_none() && !input.wanted.has("selfLink") {
             cluster.enter_pool();
-            check_node(cluster.at("nodeConfig"));
+            check_node(cluster.at("nodeConfig"), &mut findings);
         }
         let held_pools: HashMap<&str, &Value> =
             held.list_at("nodePools").iter().map(|pool| (pool.str_at("name"), pool)).collect();
         for pool in cluster.at("nodePools").items() {
             let held = held_pools.get(pool.peek().str_at("name"));
-            check_one_pool(pool.against(held.unwrap_or(&&Value::Null)));
+            check_one_pool(pool.against(held.unwrap_or(&&Value::Null)), &mut findings);
         }
     }
-    run.into_findings()
+    findings
 }
 
 /// Checks a `NodePool`. Rules that need its `cluster` wait until one is given.
@@ -63,10 +64,11 @@ pub fn check_pool(input: Input, cluster: Option<&Value>) -> Vec<Finding> {
     }
     let (location, no_cluster) = (input.location.into(), unknown());
     let run = Run::new(&location, input.now);
+    let mut findings = Vec::new();
     run.beside("cluster", cluster.unwrap_or(&no_cluster)).enter_cluster();
-    let pool = run.read(Place::root(input.wanted, input.held.unwrap_or(&Value::Null)));
-    check_one_pool(pool);
-    run.into_findings()
+    let pool = run.read(Position::root(input.wanted, input.held.unwrap_or(&Value::Null)));
+    check_one_pool(pool, &mut findings);
+    findings
 }
 
 /// Checks a `Cluster` or a `NodePool` against the service that it is for. `service` may hold the
@@ -74,15 +76,16 @@ pub fn check_pool(input: Input, cluster: Option<&Value>) -> Vec<Finding> {
 pub fn check_service(resource: &Message, input: Input, service: &Value) -> Vec<Finding> {
     let location = input.location.into();
     let mut run = Run::new(&location, input.now);
+    let mut findings = Vec::new();
     run.service = service;
-    let object = run.read(Place::root(input.wanted, input.held.unwrap_or(&Value::Null)));
+    let object = run.read(Position::root(input.wanted, input.held.unwrap_or(&Value::Null)));
     if resource.name == api::CLUSTER.name {
         object.enter_cluster()
     } else {
         object.enter_pool()
     }
-    apply(Scope::Service, object);
-    run.into_findings()
+    apply(Scope::Service, object, &mut findings);
+    findings
 }
 
 const CLUSTER_DEFAULTS: [(Scope, &str); 5] = [
@@ -93,24 +96,28 @@ const CLUSTER_DEFAULTS: [(Scope, &str); 5] = [
     (Scope::Upgrade, "autoscaling.autoprovisioningNodePoolDefaults.upgradeSettings"),
 ];
 
-fn check_one_pool(pool: Reader) {
+fn check_one_pool(pool: Reader, findings: &mut Vec<Finding>) {
     pool.enter_pool();
-    apply(Scope::Resource, pool);
-    apply(Scope::Pool, pool);
-    apply(Scope::Upgrade, pool.at("upgradeSettings"));
-    check_node(pool.at("config"));
+    apply(Scope::Resource, pool, findings);
+    apply(Scope::Pool, pool, findings);
+    apply(Scope::Upgrade, pool.at("upgradeSettings"), findings);
+    check_node(pool.at("config"), findings);
 }
 
-fn check_node(node: Reader) {
-    apply(Scope::Node, node);
-    apply(Scope::Kubelet, node.at("kubeletConfig"));
-    apply(Scope::Linux, node.at("linuxNodeConfig"));
-    apply(Scope::Containerd, node.at("containerdConfig"));
+fn check_node(node: Reader, findings: &mut Vec<Finding>) {
+    apply(Scope::Node, node, findings);
+    apply(Scope::Kubelet, node.at("kubeletConfig"), findings);
+    apply(Scope::Linux, node.at("linuxNodeConfig"), findings);
+    apply(Scope::Containerd, node.at("containerdConfig"), findings);
 }
 
-fn apply(scope: Scope, object: Reader) {
-    // Absent node settings are the defaults, which other settings may not suit.
+fn apply(scope: Scope, object: Reader, findings: &mut Vec<Finding>) {
+    // Node rules run even with no node settings, because GKE's defaults can clash with other settings.
     if object.peek().is_object() || (scope == Scope::Node && object.peek().is_null()) {
-        catalog::rules().filter(|rule| rule.scope == scope).for_each(|rule| object.apply(rule));
+        for rule in catalog::rules().filter(|rule| rule.scope == scope) {
+            for Breach { path, cause, fix, gke_wording } in object.run_rule(rule.check) {
+                findings.push(Finding { rule, path, cause, fix, gke_wording });
+            }
+        }
     }
 }

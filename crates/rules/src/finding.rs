@@ -1,6 +1,6 @@
 //! What a broken rule reports.
 
-use crate::{Outcome, Rule};
+use crate::{Outcome, Rule, reader::MARK};
 use gkeform_model::{ApiError, Code};
 
 /// Whether a finding stops a plan.
@@ -71,9 +71,6 @@ impl Finding {
         }
     }
 }
-
-/// Encloses a setting's path in a text. Users' text is quoted with escapes, so it holds none.
-pub(crate) const MARK: char = '\u{1}';
 
 fn render(text: &str, name: impl Fn(&str) -> String) -> String {
     let parts = text.split(MARK).enumerate();

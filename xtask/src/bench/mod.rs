@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: our provider beside the official one, on the same emulator.
 
 mod chart;
+mod context;
 mod day_two;
 mod figure;
 mod fleet;
@@ -11,6 +12,7 @@ pub mod usage;
 
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
+use context::Bench;
 use figure::Figure;
 use gkeform_testkit::{Engine, use_binaries_in};
 use std::{path::PathBuf, time::Instant};
@@ -47,20 +49,6 @@ pub struct Args {
     /// Write the figures, the chart and the hardware into docs/performance.md
     #[arg(long, conflicts_with = "rows")]
     write: bool,
-}
-
-/// What the rows of one run have in common.
-pub struct Bench {
-    runs: usize,
-    engines: Vec<Engine>,
-    fleets: fleet::Cache,
-}
-
-impl Bench {
-    /// The engine for rows that are too slow to run on both, or that only count.
-    fn one_engine(&self) -> Engine {
-        self.engines[self.engines.len() - 1]
-    }
 }
 
 pub fn run(args: &Args) -> Result<()> {

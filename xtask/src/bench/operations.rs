@@ -1,7 +1,7 @@
 //! What each provider asks of GKE. These are counts, so one engine and one run are enough.
 
 use super::{
-    Bench,
+    context::Bench,
     day_two::{CHANGES, Change, FIVE_NODE_SETTINGS},
     figure::{Figure, Table, Target, Unit},
     fleet::pair,

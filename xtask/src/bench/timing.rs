@@ -1,7 +1,7 @@
 //! How long whole commands take, with real lock files.
 
 use super::{
-    Bench,
+    context::Bench,
     figure::{Figure, Table, Target, Unit, medians},
     fleet::{LARGE, SMALL, Server, Size, pair},
 };

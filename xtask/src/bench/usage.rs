@@ -1,7 +1,7 @@
 //! What the provider's own processes use during a plan.
 
 use super::{
-    Bench,
+    context::Bench,
     figure::{Figure, Table, Target, Unit, medians},
     fleet::{Fleet, LARGE, Server, Size, pair},
     timing::EMPTY_PLAN,

@@ -1,6 +1,9 @@
 //! The calendar as text: a row for each day that has a window.
 
-use super::{Outlook, View, sources::printable};
+use super::{
+    outlook::{Outlook, View},
+    sources::printable,
+};
 use gkeform_rules::maintenance::{AVAILABILITY_DAYS, Exclusion, Period, Shortfall, Work};
 use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date};
 

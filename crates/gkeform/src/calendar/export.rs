@@ -1,6 +1,9 @@
 //! The calendar for other programs.
 
-use super::{Outlook, View, sources::printable};
+use super::{
+    outlook::{Outlook, View},
+    sources::printable,
+};
 use gkeform_rules::maintenance::Period;
 use icalendar::{Calendar, Component, Event};
 use jiff::Timestamp;

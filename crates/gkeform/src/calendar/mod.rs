@@ -2,12 +2,14 @@
 
 mod draw;
 mod export;
+mod outlook;
 mod sources;
 
 use crate::{input::read_documents, problem::problem};
 use anyhow::{Context, Result, ensure};
-use gkeform_rules::maintenance::{Calendar, Exclusion, Period, Shortfall, Work};
-use jiff::{Timestamp, ToSpan, civil::Date, tz::TimeZone};
+use gkeform_rules::maintenance::Calendar;
+use jiff::civil::Date;
+use outlook::{Outlook, View};
 use std::{
     io::{self, Write},
     path::PathBuf,
@@ -50,66 +52,12 @@ enum Format {
     Ics,
 }
 
-/// The days that are shown.
-struct View {
-    zone: TimeZone,
-    first_day: Date,
-    days: u16,
-    period: Period,
-}
-
-impl View {
-    fn new(args: &Args) -> Result<Self> {
-        let zone = match &args.time_zone {
-            Some(name) => TimeZone::get(name).with_context(|| {
-                problem(
-                    format!("{name:?} is not a known time zone"),
-                    "give an IANA name such as Europe/Berlin",
-                )
-            })?,
-            None => TimeZone::system(),
-        };
-        let first_day = args.from.unwrap_or_else(|| zone.to_datetime(Timestamp::now()).date());
-        ensure!(
-            (2000..2200).contains(&first_day.year()),
-            problem(format!("{first_day} is too far away"), "give a day from 2000 to 2199")
-        );
-        let midnight = |day: Date| zone.to_timestamp(day.into());
-        let period = Period {
-            start: midnight(first_day)?,
-            end: midnight(first_day + i64::from(args.days).days())?,
-        };
-        Ok(Self { zone, first_day, days: args.days, period })
-    }
-}
-
-/// One cluster's maintenance within the view.
-struct Outlook {
-    cluster: sources::Identity,
-    calendar: Calendar,
-    shortfall: Option<Shortfall>,
-}
-
-impl Outlook {
-    /// The stretches in which at least patches of the control plane can happen.
-    fn open(&self, view: &View) -> Vec<Period> {
-        let mut open = self.calendar.open(view.period.start, view.period.end, Work::PatchUpgrade);
-        open.retain(|stretch| stretch.overlaps(&view.period));
-        open
-    }
-
-    /// The exclusions that have not ended before the view.
-    fn exclusions(&self, view: &View) -> impl Iterator<Item = &Exclusion> {
-        self.calendar.exclusions.iter().filter(|exclusion| exclusion.period.end > view.period.start)
-    }
-}
-
 /// Prints the calendar of each cluster in the files.
 ///
 /// # Errors
 /// A file cannot be read or holds no cluster, or a policy is malformed or not known yet.
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let view = View::new(args)?;
+    let view = View::new(args.time_zone.as_deref(), args.from, args.days)?;
     let mut outlooks = Vec::new();
     for file in &args.files {
         let found = sources::clusters(&read_documents(file)?)?;

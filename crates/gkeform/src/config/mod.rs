@@ -2,12 +2,14 @@
 
 mod json;
 mod native;
+mod tree;
+
+pub use tree::{Edit, Item, Reference};
 
 use crate::problem::problem;
 use anyhow::{Context, Result, ensure};
 use std::{
     fs,
-    ops::Range,
     path::{Path, PathBuf},
 };
 
@@ -29,76 +31,6 @@ pub struct File {
     pub text: String,
     /// Its top-level blocks.
     pub items: Vec<Item>,
-}
-
-/// A block or an argument.
-#[derive(Debug)]
-pub struct Item {
-    /// The type of the block, or the name of the argument.
-    pub name: String,
-    /// A block's labels.
-    pub labels: Vec<String>,
-    /// What a block holds.
-    pub children: Vec<Item>,
-    /// An argument's expression as it was written.
-    pub value: String,
-    /// The string that an argument is, or else its `source` key's, where that is plain text.
-    pub literal: Option<String>,
-    /// What an argument refers to.
-    pub references: Vec<Reference>,
-    /// The edit that takes it out of the file.
-    pub erase: Edit,
-}
-
-/// A chain of names in an expression, such as `module.net[0].id`. Indexes are skipped.
-#[derive(Debug)]
-pub struct Reference {
-    /// Each name, with the offset at which it ends.
-    pub names: Vec<(String, usize)>,
-    /// The whole chain.
-    pub span: Range<usize>,
-}
-
-/// New text for a part of a file.
-#[derive(Clone, Debug)]
-pub struct Edit {
-    /// The part.
-    pub span: Range<usize>,
-    /// What takes its place.
-    pub text: String,
-}
-
-impl Item {
-    fn new(name: &str, labels: Vec<String>, erase: Edit) -> Self {
-        let (children, references, value) = Default::default();
-        Self { name: name.into(), labels, children, value, literal: None, references, erase }
-    }
-
-    /// The children with this name.
-    pub fn all<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Self> {
-        self.children.iter().filter(move |child| child.name == name)
-    }
-
-    /// The first label, or nothing.
-    pub fn label(&self) -> &str {
-        self.labels.first().map_or("", String::as_str)
-    }
-
-    /// The local name of a resource's provider: its `provider`, else the first word of its type.
-    pub fn provider_name(&self) -> &str {
-        let named = self.all("provider").next().map(|argument| argument.value.trim_matches('"'));
-        let name = named.map_or(self.label().split('_').next(), |name| name.split('.').next());
-        name.unwrap_or_default()
-    }
-
-    /// How an expression names this block: `TYPE.NAME`, `data.TYPE.NAME`, `module.NAME`.
-    pub fn address(&self) -> String {
-        match self.name.as_str() {
-            "resource" => self.labels.join("."),
-            "variable" => format!("var.{}", self.label()),
-            kind => format!("{kind}.{}", self.labels.join(".")),
-        }
-    }
 }
 
 impl File {

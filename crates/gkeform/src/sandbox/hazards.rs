@@ -1,6 +1,5 @@
-//! What could act outside the sandbox in spite of its proxy, and so needs the user's word.
+//! What could act outside the sandbox in spite of its proxy, and so needs `--allow`.
 
-use super::engine::Engine;
 use crate::{
     config::{Item, Module},
     problem::problem,
@@ -58,12 +57,14 @@ pub fn of_remote_state(key: &str, block: &Item) -> Option<(String, &'static str)
     is_remote.then(|| (module_prefix(key) + &block.address(), "reads a real state"))
 }
 
-/// The hazards in every module that the engine will load.
-pub fn find(engine: &Engine) -> Hazards {
-    let mut found: Hazards = engine.installed.iter().filter_map(|it| of_provider(it)).collect();
-    // Only the root module's files are copies from which these can be left out.
+/// The hazards in every module that the engine will load, in its test files, and in the
+/// providers that it has installed.
+pub fn find(modules: &BTreeMap<String, Module>, tests: &Module, installed: &[String]) -> Hazards {
+    let mut found: Hazards = installed.iter().filter_map(|it| of_provider(it)).collect();
+    // The stage removes credentials and endpoints from the root module's files. It cannot do so in
+    // child modules or test files, which it only links to.
     let access = "sets credentials or endpoints of its own";
-    for (key, module) in &engine.modules {
+    for (key, module) in modules {
         for block in module.files.iter().flat_map(|file| &file.items) {
             let address = || module_prefix(key) + &block.address();
             if block.all("provisioner").next().is_some() {
@@ -78,10 +79,10 @@ pub fn find(engine: &Engine) -> Hazards {
             found.extend(scoped.chain([block]).filter_map(|data| of_remote_state(key, data)));
         }
     }
-    for file in &engine.tests.files {
+    for file in &tests.files {
         for block in &file.items {
             let name = file.name().display().to_string();
-            if !real_access(&engine.modules[""], block).is_empty() {
+            if !real_access(&modules[""], block).is_empty() {
                 found.insert(name, access);
             } else if block.name == "run" && block.all("backend").next().is_some() {
                 found.insert(name, "has a backend");

@@ -4,6 +4,7 @@
 //! with its own state, lock file and data folder, and in an environment that leads nowhere else.
 
 mod arguments;
+mod cloud;
 mod engine;
 mod folder;
 mod hazards;
@@ -14,16 +15,13 @@ mod stage;
 pub use engine::find as find_engine;
 pub use processes::{WatchdogArgs, watch};
 
-use crate::{
-    emulator::Behaviour,
-    loopback::{self, Environment, Proxy},
-    problem::problem,
-};
+use crate::{loopback, problem::problem};
 use anyhow::{Context, Result};
 use arguments::Invocation;
+use cloud::{Cloud, Settings};
 use engine::Engine;
 use folder::Folder;
-use gkeform_emulator::{Emulator, Kubernetes, Options};
+use gkeform_emulator::{Kubernetes, Options};
 use std::{
     ffi::OsString,
     fs,
@@ -44,18 +42,6 @@ pub struct Args {
     engine_args: Vec<String>,
 }
 
-#[derive(clap::Args)]
-struct Settings {
-    /// Let one thing act outside the sandbox: a provider, a provisioner or a remote-state read
-    #[arg(long, value_name = "NAME", env = "GKEFORM_ALLOW", value_delimiter = ',')]
-    allow: Vec<String>,
-    /// Pass on a variable of your environment that the sandbox would drop
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    keep_env: Vec<String>,
-    #[command(flatten)]
-    behaviour: Behaviour,
-}
-
 #[derive(clap::Subcommand)]
 enum Action {
     /// Run gcloud, kubectl or a script against this folder's emulator
@@ -67,24 +53,6 @@ enum Action {
     /// Show what an apply would do to the clusters of a real state, without touching them
     Rehearse(rehearse::Args),
 }
-
-/// Variables that say what to build and where, and are no way in.
-const PLACES: [&str; 11] = [
-    "CLOUDSDK_COMPUTE_REGION",
-    "CLOUDSDK_COMPUTE_ZONE",
-    "CLOUDSDK_CORE_PROJECT",
-    "GCLOUD_PROJECT",
-    "GCLOUD_REGION",
-    "GCLOUD_ZONE",
-    "GOOGLE_CLOUD_PROJECT",
-    "GOOGLE_PROJECT",
-    "GOOGLE_REGION",
-    "GOOGLE_ZONE",
-    "TF_WORKSPACE",
-];
-
-/// The official provider asks this host who it is on every run, and goes on without an answer.
-const IDENTITY_HOST: &str = "openidconnect.googleapis.com";
 
 /// Runs the command in the sandbox, and gives its exit code.
 ///
@@ -108,7 +76,8 @@ fn run_engine(words: &[String], settings: &Settings) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     if invocation.configures_providers() {
-        hazards::refuse(hazards::find(&engine), &settings.allow)?;
+        let found = hazards::find(&engine.modules, &engine.tests, &engine.installed);
+        hazards::refuse(found, &settings.allow)?;
         engine.stage.say_what_is_ignored();
     }
     // `test` starts from an empty state, so it gets an empty emulator.
@@ -152,38 +121,4 @@ fn lasting_options(folder: &Folder, settings: &Settings) -> Result<Options> {
         options.kubernetes = Some(Kubernetes { apiserver, etcd, token: loopback::TOKEN.into() });
     }
     Ok(options)
-}
-
-/// All that a sandboxed program can reach. It lives in this process, so it cannot outlive it.
-struct Cloud {
-    emulator: Emulator,
-    proxy: Proxy,
-    environment: Environment,
-}
-
-impl Cloud {
-    fn start(options: Options, folder: &Folder, settings: &Settings) -> Result<Self> {
-        let emulator = Emulator::start(options).context("cannot start the emulator")?;
-        let proxy = Proxy::start().context("cannot start the proxy")?;
-        let mut environment = loopback::inherited(|name| {
-            PLACES.contains(&name)
-                || ["TF_VAR_", "TF_LOG"].iter().any(|prefix| name.starts_with(prefix))
-                || settings.keep_env.iter().any(|kept| kept == name)
-        });
-        let kept_home = environment.remove_entry(std::ffi::OsStr::new("HOME"));
-        environment.extend(loopback::environment(&emulator.url(), &proxy, &folder.home())?);
-        environment.extend(kept_home);
-        Ok(Self { emulator, proxy, environment })
-    }
-
-    fn refused_hosts(&self) -> Vec<String> {
-        self.proxy.refused().into_iter().filter(|host| host != IDENTITY_HOST).collect()
-    }
-
-    fn name_refused_hosts(&self) {
-        let hosts = self.refused_hosts();
-        if !hosts.is_empty() {
-            eprintln!("note: the sandbox refused requests to {}", hosts.join(", "));
-        }
-    }
 }

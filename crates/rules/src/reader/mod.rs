@@ -7,7 +7,6 @@
 mod limits;
 mod values;
 
-use crate::{Finding, Rule, finding::MARK};
 use gkeform_model::json::is_unknown;
 use jiff::Timestamp;
 use serde_json::Value;
@@ -16,9 +15,21 @@ use std::{
     fmt,
 };
 
-/// What the running rule has read so far.
+/// Stands on both sides of a setting's path in a message, until the caller spells that path its own
+/// way. Users' text is always quoted with escapes, so it cannot hold this character.
+pub(crate) const MARK: char = '\u{1}';
+
+/// What a rule has reported. It becomes a `Finding` once the rule is added.
+pub(crate) struct Breach {
+    pub path: String,
+    pub cause: String,
+    pub fix: String,
+    pub gke_wording: Option<String>,
+}
+
+/// Whether the running rule has so far read anything unknown, and anything that has changed.
 #[derive(Clone, Copy, Default)]
-struct Basis {
+struct Seen {
     unknown: bool,
     changed: bool,
 }
@@ -29,15 +40,15 @@ enum Step<'a> {
     Index(usize),
 }
 
-/// A value, its counterpart in what GKE holds, and the last step of the way to it.
+/// A value, its counterpart in what GKE holds, and the index of the last step on the way to it.
 #[derive(Clone, Copy)]
-pub(crate) struct Place<'a> {
+pub(crate) struct Position<'a> {
     wanted: &'a Value,
     held: &'a Value,
     step: Option<usize>,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Position<'a> {
     pub fn root(wanted: &'a Value, held: &'a Value) -> Self {
         Self { wanted, held, step: None }
     }
@@ -49,20 +60,21 @@ pub(crate) struct Run<'a> {
     location: &'a Value,
     /// What [`crate::check_service`] was told of the service.
     pub service: &'a Value,
-    cluster: Cell<Place<'a>>,
-    pool: Cell<Place<'a>>,
+    cluster: Cell<Position<'a>>,
+    pool: Cell<Position<'a>>,
     /// The object being checked does not exist yet, so all of it counts as changed.
     creating: Cell<bool>,
-    rule: Cell<Option<&'static Rule>>,
-    basis: Cell<Basis>,
-    /// Steps with their parents. Paths are spelt out only for findings.
+    seen: Cell<Seen>,
+    /// Each step taken, with the index of the step before it. A path is joined from these only when
+    /// a rule reports, which spares a string for every value that is read.
     steps: RefCell<Vec<(Option<usize>, Step<'a>)>>,
-    findings: RefCell<Vec<Finding>>,
+    /// What the running rule has reported.
+    breaches: RefCell<Vec<Breach>>,
 }
 
 impl<'a> Run<'a> {
     pub fn new(location: &'a Value, now: Timestamp) -> Self {
-        let nothing = Cell::new(Place::root(&Value::Null, &Value::Null));
+        let nothing = Cell::new(Position::root(&Value::Null, &Value::Null));
         Self {
             now,
             location,
@@ -70,24 +82,19 @@ impl<'a> Run<'a> {
             cluster: nothing.clone(),
             pool: nothing,
             creating: Cell::default(),
-            rule: Cell::default(),
-            basis: Cell::default(),
+            seen: Cell::default(),
             steps: RefCell::default(),
-            findings: RefCell::default(),
+            breaches: RefCell::default(),
         }
     }
 
-    pub fn read<'r>(&'r self, place: Place<'a>) -> Reader<'r, 'a> {
-        Reader { run: self, place }
+    pub fn read<'r>(&'r self, position: Position<'a>) -> Reader<'r, 'a> {
+        Reader { run: self, position }
     }
 
     /// A value beside the checked one, under its own name. It never counts as changed.
     pub fn beside<'r>(&'r self, name: &'a str, value: &'a Value) -> Reader<'r, 'a> {
-        self.read(Place::root(value, value)).descend(Step::Name(name), value, value)
-    }
-
-    pub fn into_findings(self) -> Vec<Finding> {
-        self.findings.into_inner()
+        self.read(Position::root(value, value)).descend(Step::Name(name), value, value)
     }
 }
 
@@ -95,49 +102,50 @@ impl<'a> Run<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'r, 'a> {
     run: &'r Run<'a>,
-    place: Place<'a>,
+    position: Position<'a>,
 }
 
-/// Setting the scene for rules.
+/// What the code that runs the rules needs.
 impl<'a> Reader<'_, 'a> {
     /// Makes this the cluster that rules see.
     pub fn enter_cluster(self) {
-        self.run.cluster.set(self.place);
-        self.run.creating.set(self.place.held.is_null());
+        self.run.cluster.set(self.position);
+        self.run.creating.set(self.position.held.is_null());
     }
 
     /// Makes this the pool that rules see.
     pub fn enter_pool(self) {
-        self.run.pool.set(self.place);
-        self.run.creating.set(self.place.held.is_null());
+        self.run.pool.set(self.position);
+        self.run.creating.set(self.position.held.is_null());
     }
 
     /// The same place, compared with another held value.
     pub fn against(self, held: &'a Value) -> Self {
-        self.run.read(Place { held, ..self.place })
+        self.run.read(Position { held, ..self.position })
     }
 
-    /// The value, unnoted.
+    /// The value. Unlike the other ways to read it, this does not count as the rule having read it.
     pub fn peek(self) -> &'a Value {
-        self.place.wanted
+        self.position.wanted
     }
 
-    pub fn apply(self, rule: &'static Rule) {
+    /// Runs one rule's check here, and gives what it reported.
+    pub fn run_rule(self, check: fn(Reader)) -> Vec<Breach> {
         let run = self.run;
         let steps = run.steps.borrow().len();
-        run.rule.set(Some(rule));
-        run.basis.set(Basis { unknown: false, changed: run.creating.get() });
-        (rule.check)(self);
+        run.seen.set(Seen { unknown: false, changed: run.creating.get() });
+        check(self);
         run.steps.borrow_mut().truncate(steps);
+        run.breaches.take()
     }
 }
 
-/// Moving about, which reads nothing.
+/// Going to another setting. None of this counts as reading a value.
 impl<'r, 'a> Reader<'r, 'a> {
     fn descend(self, step: Step<'a>, wanted: &'a Value, held: &'a Value) -> Self {
         let mut steps = self.run.steps.borrow_mut();
-        steps.push((self.place.step, step));
-        self.run.read(Place { wanted, held, step: Some(steps.len() - 1) })
+        steps.push((self.position.step, step));
+        self.run.read(Position { wanted, held, step: Some(steps.len() - 1) })
     }
 
     /// The place at a dotted path. All that lies below an unknown value is unknown.
@@ -153,7 +161,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             }
             value
         };
-        self.descend(Step::Name(path), follow(self.place.wanted), follow(self.place.held))
+        self.descend(Step::Name(path), follow(self.position.wanted), follow(self.position.held))
     }
 
     pub fn cluster(self) -> Self {
@@ -167,7 +175,7 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// Whether this is the cluster itself.
     pub fn is_cluster(self) -> bool {
-        std::ptr::eq(self.place.wanted, self.run.cluster.get().wanted)
+        std::ptr::eq(self.position.wanted, self.run.cluster.get().wanted)
     }
 
     /// Whether the pool is being checked as part of its cluster.
@@ -177,7 +185,7 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// This place as GKE holds it now.
     pub fn before(self) -> Self {
-        self.run.read(Place { wanted: self.place.held, ..self.place })
+        self.run.read(Position { wanted: self.position.held, ..self.position })
     }
 
     pub fn now(self) -> Timestamp {
@@ -186,9 +194,9 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// Runs through cases that do not bear on each other: what one reads is forgotten at the next.
     pub fn separately<T>(self, cases: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
-        let (basis, mut cases) = (self.run.basis.get(), cases.into_iter());
+        let (seen, mut cases) = (self.run.seen.get(), cases.into_iter());
         std::iter::from_fn(move || {
-            self.run.basis.set(basis);
+            self.run.seen.set(seen);
             cases.next()
         })
     }
@@ -208,7 +216,7 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     pub fn path(self) -> String {
         let steps = self.run.steps.borrow();
-        let way = std::iter::successors(self.place.step, |&step| steps[step].0);
+        let way = std::iter::successors(self.position.step, |&step| steps[step].0);
         let mut names: Vec<String> = way
             .map(|step| match steps[step].1 {
                 Step::Name(name) => name.replace(MARK, ""),
@@ -233,11 +241,9 @@ impl Reader<'_, '_> {
     }
 
     fn record(self, cause: String, fix: String, gke_wording: Option<String>) {
-        if let (Some(rule), Basis { unknown: false, changed: true }) =
-            (self.run.rule.get(), self.run.basis.get())
-        {
-            let finding = Finding { rule, path: self.path(), cause, fix, gke_wording };
-            self.run.findings.borrow_mut().push(finding);
+        if let Seen { unknown: false, changed: true } = self.run.seen.get() {
+            let breach = Breach { path: self.path(), cause, fix, gke_wording };
+            self.run.breaches.borrow_mut().push(breach);
         }
     }
 }

@@ -1,6 +1,6 @@
-//! Reading values, which the run notes.
+//! Reading values. Each read records whether the value is unknown, and whether it has changed.
 
-use super::{Basis, Place, Reader, Step};
+use super::{Position, Reader, Seen, Step};
 use gkeform_model::json::{JsonPath, is_unknown};
 use serde_json::Value;
 
@@ -34,17 +34,17 @@ fn size(value: &Value) -> usize {
 
 impl<'a> Reader<'_, 'a> {
     fn note(self, differs: impl FnOnce(&Value, &Value) -> bool) -> &'a Value {
-        let Place { wanted, held, .. } = self.place;
-        let Basis { unknown, changed } = self.run.basis.get();
+        let Position { wanted, held, .. } = self.position;
+        let Seen { unknown, changed } = self.run.seen.get();
         let unknown = unknown || is_unknown(wanted);
-        self.run.basis.set(Basis { unknown, changed: changed || differs(wanted, held) });
+        self.run.seen.set(Seen { unknown, changed: changed || differs(wanted, held) });
         if is_unknown(wanted) { &Value::Null } else { wanted }
     }
 
     /// The whole value. It counts as unknown if a field at any depth is.
     pub fn whole(self) -> &'a Value {
-        if holds_unknown(self.place.wanted) {
-            self.run.basis.update(|basis| Basis { unknown: true, ..basis });
+        if holds_unknown(self.position.wanted) {
+            self.run.seen.update(|seen| Seen { unknown: true, ..seen });
         }
         self.note(differs)
     }
@@ -87,7 +87,7 @@ impl<'a> Reader<'_, 'a> {
     /// Whether the value is set, and is not left over from what GKE holds. GKE fills in some
     /// fields and later drops them by itself, so only a new value shows what the user wants.
     pub fn is_newly_set(self) -> bool {
-        self.is_set() && differs(self.place.wanted, self.place.held)
+        self.is_set() && differs(self.position.wanted, self.position.held)
     }
 
     /// How many elements a list or a map has.
@@ -97,7 +97,7 @@ impl<'a> Reader<'_, 'a> {
 
     /// A list's elements, for a rule about them all together.
     pub fn items(self) -> impl Iterator<Item = Self> {
-        let (list, held) = (self.note(|_, _| false).list_at(""), self.place.held);
+        let (list, held) = (self.note(|_, _| false).list_at(""), self.position.held);
         list.iter().enumerate().map(move |(index, item)| {
             let kept = size(held) <= LONGEST_SEARCH && held.list_at("").contains(item);
             self.descend(Step::Index(index), item, if kept { item } else { &held[index] })
@@ -117,7 +117,7 @@ impl<'a> Reader<'_, 'a> {
 
     /// A map's entries, for a rule about them all together.
     pub fn entries(self) -> impl Iterator<Item = (&'a str, Self)> {
-        let (map, held) = (self.note(|_, _| false).as_object(), self.place.held);
+        let (map, held) = (self.note(|_, _| false).as_object(), self.position.held);
         let entries = map.into_iter().flatten();
         entries.map(move |(key, value)| {
             (key.as_str(), self.descend(Step::Name(key), value, &held[key]))
@@ -127,8 +127,8 @@ impl<'a> Reader<'_, 'a> {
     /// A map's entries, for a rule about each alone. A new key is a change, whatever its value.
     pub fn each_entry(self) -> impl Iterator<Item = (&'a str, Self)> {
         self.separately(self.entries()).inspect(|(_, entry)| {
-            if entry.place.held.is_null() {
-                entry.run.basis.update(|basis| Basis { changed: true, ..basis });
+            if entry.position.held.is_null() {
+                entry.run.seen.update(|seen| Seen { changed: true, ..seen });
             }
         })
     }

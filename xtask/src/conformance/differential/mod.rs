@@ -4,19 +4,20 @@
 mod compare;
 mod intended;
 mod official;
+mod snapshot;
 
 use super::cases::corpus::{Case, Selection, Step, Verdict};
 use super::{cases::rig::Rig, surface};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Parser;
 use compare::Comparison;
 use gkeform::providers::{BETA_SOURCE, SOURCE};
 use gkeform_testkit::{Engine, Options, Provider, checkout};
 use intended::{is_intended, parts_ways};
 use official::{Cache, Recording};
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::collections::{BTreeMap, BTreeSet};
+use snapshot::{Snapshot, applied_steps};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -38,25 +39,6 @@ struct Args {
     /// Only run the official provider, to keep its results for later
     #[arg(long)]
     record_only: bool,
-}
-
-/// What a provider left behind after one step.
-#[derive(Serialize, Deserialize)]
-struct Snapshot {
-    clusters: Vec<Value>,
-    resources: BTreeMap<String, Value>,
-}
-
-impl Snapshot {
-    fn after(rig: &Rig<'_>, step: &Step) -> Result<Self> {
-        rig.configure(step)?;
-        rig.apply()?.succeeded().with_context(|| step.file.clone())?;
-        Ok(Self { clusters: rig.emulator.clusters(), resources: rig.workspace.resources()? })
-    }
-}
-
-fn applied_steps(case: &Case) -> impl Iterator<Item = &Step> {
-    case.steps.iter().filter(|step| !(step.expect_error || step.plan_only || step.destroy))
 }
 
 struct Differential {

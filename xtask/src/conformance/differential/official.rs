@@ -1,6 +1,6 @@
 //! The official provider's run of a case, which is slow and so is kept on disk.
 
-use super::{Snapshot, applied_steps};
+use super::snapshot::{Snapshot, applied_steps};
 use crate::conformance::cases::{corpus::Case, rig::Rig};
 use anyhow::Result;
 use gkeform_testkit::{Engine, Options, Provider, checkout, tools::OFFICIAL_VERSION};

@@ -12,8 +12,8 @@ mod rewrite;
 mod secrets;
 
 use super::{
-    Cloud, Settings,
     arguments::Invocation,
+    cloud::{Cloud, Settings},
     engine::{self, Engine},
     folder::Folder,
     hazards,

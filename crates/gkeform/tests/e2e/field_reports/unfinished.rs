@@ -137,9 +137,10 @@ fn a_create_that_fails_stays_in_state_and_can_be_destroyed_or_tried_again() -> R
         site.fault(Fault::new(FaultKind::StockOut))?;
         assert_says(&site.failed_apply(&config)?, &["does not have enough resources"]);
         assert_eq!(site.cluster()["status"], "ERROR");
-        match retry {
-            true => assert_eq!(site.apply(&config)?.changes(), [format!("replace {CLUSTER}")]),
-            false => site.workspace.destroy()?,
+        if retry {
+            assert_eq!(site.apply(&config)?.changes(), [format!("replace {CLUSTER}")]);
+        } else {
+            site.workspace.destroy()?;
         }
         assert_eq!(site.cluster().str_at("status"), if retry { "RUNNING" } else { "" });
     }
