@@ -7,8 +7,7 @@ use gkeform_testkit::{Run, cargo, checkout};
 use std::{fs, path::PathBuf};
 
 /// Folders whose files are still part of a circle.
-const NOT_YET_CLEAN: [&str; 3] =
-    ["crates/emulator", "crates/gkeform/src/emulator", "crates/provider"];
+const NOT_YET_CLEAN: [&str; 1] = ["crates/provider"];
 
 /// Crates that only compute, so that they can be used with no runtime and no credentials.
 const PURE: [&str; 5] = ["value", "model", "rules", "mapping", "gke"];

@@ -1,6 +1,6 @@
 //! The subcommands that drive a running emulator through its control API.
 
-use super::{ADDRESS_VARIABLE, DEFAULT_ADDRESS, parse_address};
+use super::address::{ADDRESS_VARIABLE, DEFAULT_ADDRESS, parse_address};
 use crate::problem::problem;
 use anyhow::{Context, Result, anyhow};
 use gkeform_emulator::{Command, Fault, FaultKind, Journal, Speed, parse_duration};

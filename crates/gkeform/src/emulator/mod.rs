@@ -1,8 +1,12 @@
 //! `gkeform emulator`: serves the emulated APIs, or drives an emulator that is running.
 
+mod address;
 mod control;
 
+pub use address::ADDRESS_VARIABLE;
+
 use crate::{input, loopback, problem::problem};
+use address::{DEFAULT_ADDRESS, parse_address};
 use anyhow::{Context, Result, ensure};
 use clap::builder::FalseyValueParser;
 use gkeform_emulator::{Emulator, Kubernetes, MergedPoolUpdates, Options, Speed, parse_duration};
@@ -10,15 +14,10 @@ use serde_json::Value;
 use std::{
     env,
     io::ErrorKind,
-    net::{Ipv4Addr, SocketAddr, TcpListener, ToSocketAddrs},
+    net::{SocketAddr, TcpListener},
     path::{Path, PathBuf},
     time::Duration,
 };
-
-const DEFAULT_ADDRESS: &str = "127.0.0.1:8480";
-
-/// The variable that tells the control commands where the emulator is.
-pub const ADDRESS_VARIABLE: &str = "GKEFORM_EMULATOR";
 
 /// The arguments of `gkeform emulator`.
 #[derive(clap::Args)]
@@ -96,20 +95,6 @@ impl Behaviour {
     }
 }
 
-fn parse_address(text: &str) -> Result<SocketAddr, String> {
-    let text = text.trim_start_matches("http://").trim_end_matches('/');
-    let by_port = text
-        .trim_start_matches(':')
-        .parse::<u16>()
-        .ok()
-        .map(|port| (Ipv4Addr::LOCALHOST, port).into());
-    // `localhost` may resolve to both families, and not every client tries both.
-    let resolved = || text.to_socket_addrs().ok()?.min_by_key(SocketAddr::is_ipv6);
-    by_port
-        .or_else(resolved)
-        .ok_or_else(|| format!("use a port, or an address such as {DEFAULT_ADDRESS}"))
-}
-
 /// Serves until interrupted, or carries out one control command.
 ///
 /// # Errors
@@ -172,7 +157,7 @@ fn clusters_in(file: &Path) -> Result<Vec<Value>> {
              `--format=json` or `--format=yaml`, or of the engine's `state pull`",
         )
     };
-    ensure!(clusters.iter().all(|cluster| cluster.get("selfLink").is_some()), unusable());
-    clusters.first().with_context(unusable)?;
+    let all_named = clusters.iter().all(|cluster| cluster.get("selfLink").is_some());
+    ensure!(all_named && !clusters.is_empty(), unusable());
     Ok(clusters)
 }
