@@ -12,4 +12,5 @@ pub mod problem;
 pub mod providers;
 #[cfg(unix)]
 pub mod sandbox;
+pub mod secrets;
 pub mod state;

@@ -21,6 +21,35 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
     ExitCode::FAILURE
 }
 
+/// `error` with `edit` applied to its message and to that of each cause. The hint stays.
+///
+/// # Errors
+/// As `edit`.
+pub fn edit_messages(
+    error: &anyhow::Error,
+    edit: impl FnOnce(Vec<&mut String>) -> anyhow::Result<()>,
+) -> anyhow::Result<anyhow::Error> {
+    let mut messages: Vec<String> = error.chain().map(ToString::to_string).collect();
+    edit(messages.iter_mut().collect())?;
+    let innermost = messages.pop().unwrap_or_default();
+    let mut edited = match error.downcast_ref::<Problem>() {
+        Some(Problem { hint, .. }) => problem(innermost, hint).into(),
+        None => anyhow::Error::msg(innermost),
+    };
+    for message in messages.into_iter().rev() {
+        edited = edited.context(message);
+    }
+    Ok(edited)
+}
+
+/// A word of a command line, for a message. What follows `=` is left out, as it may be a secret.
+pub fn without_value(word: &str) -> String {
+    match word.split_once('=') {
+        Some((name, _)) => format!("{name}=…"),
+        None => word.into(),
+    }
+}
+
 fn render(error: &anyhow::Error) -> String {
     let mut text = format!("error: {error}\n");
     for cause in error.chain().skip(1) {
@@ -45,6 +74,14 @@ mod tests {
             render(&error),
             "error: cannot install\n  caused by: cannot write\n  caused by: disk full\n\
              hint: free some space\n"
+        );
+        let edited = edit_messages(&error, |messages| {
+            messages.into_iter().for_each(|message| message.truncate(4));
+            Ok(())
+        });
+        assert_eq!(
+            render(&edited.unwrap()),
+            "error: cann\n  caused by: cann\n  caused by: disk\nhint: free some space\n"
         );
     }
 }

@@ -1,9 +1,12 @@
 //! Configuration files as one tree, whichever syntax they are in, with edits that keep line numbers.
 
+mod expression;
 mod json;
 mod native;
 mod tree;
 
+pub use expression::{arguments_of, literals};
+pub use native::references_in;
 pub use tree::{Edit, Item, Reference};
 
 use crate::problem::problem;

@@ -1,6 +1,6 @@
 //! The engine's command line: what is let through, and where its files go.
 
-use crate::problem::problem;
+use crate::problem::{problem, without_value};
 use anyhow::{Context, Result, bail, ensure};
 use std::{
     ffi::OsString,
@@ -106,7 +106,7 @@ impl Invocation {
         let command = self.command.as_str();
         let refuse = |what: &str| {
             problem(
-                format!("the sandbox does not run `{what}`"),
+                format!("the sandbox does not run `{}`", without_value(what)),
                 format!("it runs {}, {}, exec and rehearse", ACTING.join(", "), QUIET.join(", ")),
             )
         };
@@ -152,7 +152,16 @@ impl Invocation {
         })
     }
 
-    /// The flags that `init` needs too, since module sources may use variables; all, for `init`.
+    /// The value of every flag, and every word that is no flag.
+    pub fn all_values(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().filter_map(|word| match word {
+            Word::Flag(_, value) => value.as_deref(),
+            Word::Plain(word) => Some(word.as_str()),
+        })
+    }
+
+    /// The flags to pass to `init`: all of them if that is the command, and otherwise those that it
+    /// needs because a module's source may use variables.
     pub fn flags_for_init(&self) -> Vec<String> {
         let is_shared = |word: &&Word| matches!(word, Word::Flag(name, _) if ["var", "var-file", "test-directory"].contains(&name.as_str()));
         let words = self.words.iter().filter(|word| self.command == "init" || is_shared(word));
@@ -165,7 +174,8 @@ impl Invocation {
     pub fn words_for(&self, outputs: &Path) -> Result<Vec<OsString>> {
         let inside = |path: &str| {
             let name = Path::new(path).file_name();
-            name.map(|name| outputs.join(name)).with_context(|| format!("`{path}` is not a file"))
+            name.map(|name| outputs.join(name))
+                .with_context(|| format!("`{}` is not a file", without_value(path)))
         };
         let mut words = vec![self.command.clone().into()];
         for word in &self.words {
@@ -179,9 +189,13 @@ impl Invocation {
                     let plan = inside(path)?;
                     ensure!(
                         plan.is_file(),
+                        // The word is not shown: it may be a secret that lost its `-var`.
                         problem(
-                            format!("`{path}` is not a plan that this sandbox saved"),
-                            format!("make one with `gkeform sandbox plan -out={path}`")
+                            format!(
+                                "the argument of `{}` is not a plan that this sandbox saved",
+                                self.command
+                            ),
+                            "make one with `gkeform sandbox plan -out=FILE`"
                         )
                     );
                     plan.into()
@@ -244,6 +258,14 @@ mod tests {
             "-version",
         ] {
             assert!(parse(line).is_err(), "{line}");
+        }
+    }
+
+    #[test]
+    fn no_error_repeats_a_value() {
+        for line in ["TF_VAR_a=hunter2 plan", "providers a=hunter2", "apply -var a= hunter2"] {
+            let error = parse(line).and_then(|it| it.words_for(Path::new("/out"))).unwrap_err();
+            assert!(!format!("{error:#?}").contains("hunter2"), "{error:#?}");
         }
     }
 

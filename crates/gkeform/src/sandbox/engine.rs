@@ -11,7 +11,7 @@ use crate::{
     problem::problem,
     providers::{self, Package},
 };
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::{
@@ -172,8 +172,8 @@ impl<'a> Engine<'a> {
                 .iter()
                 .any(|p| name.starts_with(p))
         });
-        // Providers that are said to be running are not looked for. So ours needs no mirror, and
-        // gets no checksum that the next build would break.
+        // The engine does not install a provider that it is told is already running. So ours needs
+        // no mirror, and the lock file gets no checksum of it that the next build would break.
         let running = json!({
             "Protocol": "grpc", "ProtocolVersion": 6, "Pid": std::process::id(), "Test": true,
             "Addr": {"Network": "unix", "String": data.join("unused.sock")},
@@ -182,16 +182,24 @@ impl<'a> Engine<'a> {
         let mut command = self.command(&environment);
         command.env("TF_REATTACH_PROVIDERS", running.to_string()).env("CHECKPOINT_DISABLE", "1");
         command.args(["init", "-input=false", "-reconfigure"]).args(flags).stdin(Stdio::null());
+        let errors = self.folder.scratch().join("init.log");
         if !is_asked_for {
             eprintln!("Initialising the sandbox");
             // The lock file is the sandbox's own, so it follows the configuration.
             command.args(["-upgrade", "-no-color"]).stdout(Stdio::null());
+            // Its errors may quote secrets, so they go into ours, where a rehearsal can hide them.
+            command.stderr(fs::File::create(&errors)?);
+            keep_log_out_of_errors(&mut command);
         }
         if !self.folder.processes.run(&mut command)?.success() {
-            bail!(problem(
+            let failure = problem(
                 "the engine's `init` failed",
-                "correct what it reports above, and run again"
-            ));
+                "correct what it reports above, and run again",
+            );
+            return Err(match fs::read_to_string(errors) {
+                Ok(errors) => anyhow!("{}", errors.trim()).context(failure),
+                Err(_) => failure.into(),
+            });
         }
         fs::copy(self.stage.dir.join(LOCK_FILE), lock).context("cannot keep the lock file")?;
         Ok(())
@@ -213,6 +221,18 @@ impl<'a> Engine<'a> {
             text += &package.lock_entry();
         }
         self.stage.write(LOCK_FILE, &text)
+    }
+}
+
+/// Switches the engine's log off, unless it goes to a file. On standard error it would be taken for
+/// part of an error, and it holds the whole command line and the bodies of requests.
+pub fn keep_log_out_of_errors(command: &mut Command) {
+    if env::var_os("TF_LOG_PATH").is_none_or(|path| path.is_empty()) {
+        for (name, _) in env::vars_os() {
+            if name.to_string_lossy().starts_with("TF_LOG") {
+                command.env_remove(name);
+            }
+        }
     }
 }
 

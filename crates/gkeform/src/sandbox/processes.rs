@@ -3,7 +3,7 @@
 //! A killed process can do nothing for its children. So a watchdog waits on a pipe, which closes
 //! however the sandbox ends, and then kills every process that carries this run's mark.
 
-use crate::problem::problem;
+use crate::problem::{problem, without_value};
 use anyhow::{Context, Result};
 use nix::{
     sys::signal::{Signal, kill},
@@ -57,7 +57,7 @@ impl Processes {
         if !has_terminal {
             command.process_group(0);
         }
-        let program = command.get_program().to_string_lossy().into_owned();
+        let program = without_value(&command.get_program().to_string_lossy());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
         runtime.block_on(async {
             let mut interrupt = signal(SignalKind::interrupt())?;

@@ -200,6 +200,114 @@ fn what_is_not_emulated_is_left_out_and_no_secret_is_printed() -> Result<()> {
     Ok(())
 }
 
+/// Each secret reaches a label that GKE would refuse, so the plan fails and quotes it.
+const LABELS_FROM_SECRETS: &str = r#"
+    variable "join" {
+      sensitive = true
+      default   = "before"
+    }
+    variable "nested" {
+      sensitive = true
+      type      = map(list(string))
+      default   = { team = ["before"] }
+    }
+    variable "plain" { default = "before" }
+    variable "public" { default = "before" }
+    module "child" {
+      source = "./child"
+      hidden = var.plain
+    }
+    resource "google_container_cluster" "main" {
+      name               = "main"
+      location           = "us-central1-a"
+      initial_node_count = 1
+      resource_labels = {
+        join   = var.join
+        nested = var.nested.team[0]
+        child  = module.child.label
+        public = var.public
+      }
+    }
+"#;
+
+const CHILD_WITH_SECRET: &str = r#"
+    variable "hidden" { sensitive = true }
+    output "label" { value = var.hidden }
+"#;
+
+#[test]
+fn a_sensitive_variable_is_hidden_even_when_there_is_no_plan() -> Result<()> {
+    for engine in Engine::BOTH {
+        let production = Emulator::start(Options::default())?;
+        let mut folder = Workspace::new(engine, Provider::Ours, &production)?;
+        folder.write("child/main.tf", CHILD_WITH_SECRET)?;
+        folder.configure(LABELS_FROM_SECRETS)?;
+        folder.run(&["apply", "-auto-approve"])?.success()?;
+
+        folder.set_env("TF_LOG", "trace");
+        folder.set_env("TF_VAR_join", "Hunter2 \"in\" <the>\tenvironment");
+        folder.write("new.auto.tfvars", r#"nested = { team = ["Hunter2/file"] }"#)?;
+        let flags = ["--format=json", "-var=plain=Hunter2/flag", "-var=public=Not/Secret"];
+        let output = rehearse(&folder, &flags)?;
+        let errors = output.json()?["errors"].to_string();
+        assert_eq!((output.code, errors.matches("(sensitive)").count()), (Some(1), 3), "{errors}");
+        assert!(errors.contains("Not/Secret"), "{errors}");
+        assert!(!output.text().contains("Hunter2"), "{}", output.text());
+
+        for flags in [
+            &["-var", "join=Hunter2/flag", "-mistyped"][..],
+            &["-var", "Hunter2/flag"],
+            &["-var-file", "join=Hunter2/flag"],
+            &["-var", "nested={ team = Hunter2 }"],
+        ] {
+            let text = rehearse(&folder, flags)?.failure()?;
+            assert!(!text.contains("Hunter2") && !text.contains("[TRACE]"), "{text}");
+        }
+
+        // A new module makes the sandbox run `init`, which shows the lines that it cannot use.
+        folder.write("more.tf", "module \"more\" {\n source = \"./child\"\n hidden = 1\n}")?;
+        folder.write("new.auto.tfvars", r#"join = "Hunter2/unclosed"#)?;
+        let text = rehearse(&folder, &[])?.failure()?;
+        assert!(text.contains("new.auto.tfvars") && !text.contains("Hunter2"), "{text}");
+    }
+    Ok(())
+}
+
+#[test]
+fn what_the_plan_marks_is_hidden_and_the_gate_still_holds() -> Result<()> {
+    let production = Emulator::start(Options::default())?;
+    let folder = Workspace::new(Engine::Tofu, Provider::Ours, &production)?;
+    let configuration = |pool_name: &str| {
+        format!(
+            r#"variable "words" {{
+                 sensitive = true
+                 default   = ["replace", "errors", "DELETE_NODE_POOL"]
+               }}
+               resource "google_container_cluster" "main" {{
+                 name                     = "main"
+                 location                 = "us-central1-a"
+                 remove_default_node_pool = true
+               }}
+               resource "google_container_node_pool" "web" {{
+                 name       = {pool_name}
+                 cluster    = google_container_cluster.main.id
+                 node_count = 1
+               }}"#
+        )
+    };
+    folder.configure(&configuration(r#""web""#))?;
+    folder.run(&["apply", "-auto-approve"])?.success()?;
+    folder.configure(&configuration(r#"sensitive(strrev("2retnuh"))"#))?;
+
+    let output = rehearse(&folder, &["--format=json", "--fail-on=replacement"])?;
+    let report = output.json()?;
+    assert_eq!((output.code, &report["errors"]), (Some(3), &json!([])), "{report:#}");
+    assert_eq!(report["changes"][0]["action"], "replace");
+    assert!(output.stdout.contains("DELETE_NODE_POOL"), "{report:#}");
+    assert!(output.stdout.contains("(sensitive)") && !output.text().contains("hunter2"));
+    Ok(())
+}
+
 #[test]
 fn the_emulator_starts_from_a_state_file() -> Result<()> {
     use std::io::{BufRead, BufReader};

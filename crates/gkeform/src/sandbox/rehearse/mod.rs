@@ -9,7 +9,7 @@ mod recorded;
 mod render;
 mod report;
 mod rewrite;
-mod secrets;
+mod sensitive;
 
 use super::{
     arguments::Invocation,
@@ -18,7 +18,12 @@ use super::{
     folder::Folder,
     hazards,
 };
-use crate::{problem::problem, state};
+use crate::{
+    config::{MODULE_FILES, Module},
+    problem::{self, problem},
+    secrets::Secrets,
+    state,
+};
 use anyhow::{Context, Result};
 use gkeform_emulator::Options;
 use gkeform_value::plan::Plan;
@@ -27,6 +32,7 @@ use recorded::Recorded;
 use report::Report;
 use serde_json::Value;
 use std::{
+    collections::BTreeMap,
     fs::{self, File},
     io::Write,
     path::PathBuf,
@@ -63,11 +69,48 @@ enum Disruption {
 }
 
 pub fn run(args: &Args, settings: &Settings) -> Result<ExitCode> {
+    let mut secrets = Secrets::default();
+    let report = match make_report(args, settings, &mut secrets) {
+        Ok(report) => report,
+        Err(error) => {
+            return Err(problem::edit_messages(&error, |texts| secrets.hide_in_texts(texts))?);
+        }
+    };
+    let shown = secrets.hide_in(&report, &report::OWN_FIELDS)?;
+    std::io::stdout().write_all(render::render(&shown, args.format)?.as_bytes())?;
+
+    // The gates read the report as it was found, so that hiding cannot change their answer.
+    let disrupts = |disruption: &Disruption| match disruption {
+        Disruption::Replacement => report.replaces_or_deletes(),
+        Disruption::Recreation => report.recreates_nodes(),
+    };
+    if !report.succeeded {
+        Ok(ExitCode::FAILURE)
+    } else if args.fail_on.iter().any(disrupts) {
+        Ok(DISRUPTIVE.into())
+    } else {
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Rehearses the change. Adds to `secrets` as it goes, so that they serve for its errors too.
+fn make_report(args: &Args, settings: &Settings, secrets: &mut Secrets) -> Result<Report> {
     let (state, document) = state::read(&args.state)?;
+    secrets.add_state(&state)?;
     let invocation = Invocation::parse(&[&["plan".to_owned()], &args.plan_flags[..]].concat())?;
     let program = engine::find()?;
     let folder = Folder::open(&invocation.folder)?;
-    let engine = Engine::prepare(program, &folder, &invocation)?;
+    let engine = match Engine::prepare(program, &folder, &invocation) {
+        Ok(engine) => engine,
+        Err(error) => {
+            // Only the root module is sure to be there after `init` has failed.
+            let root = Module::read(&folder.real, &MODULE_FILES)?;
+            let modules = BTreeMap::from([(String::new(), root)]);
+            sensitive::add_given_values(secrets, &modules, &invocation, &folder.real);
+            return Err(error);
+        }
+    };
+    sensitive::add_given_values(secrets, &engine.modules, &invocation, &folder.real);
 
     let recorded = Recorded::new(&state, &document, &engine.modules);
     let needs = Needs::find(&engine.modules, &recorded);
@@ -79,23 +122,12 @@ pub fn run(args: &Args, settings: &Settings) -> Result<ExitCode> {
         Cloud::start(Options { clusters, ..settings.behaviour.options()? }, &folder, settings)?;
     let run = Run { engine: &engine, folder: &folder, cloud: &cloud, set };
     let mut report = Report { left_out: needs.left_out(), ..Report::default() };
-    run.rehearse(&invocation, &mut report)?;
+    run.rehearse(&invocation, &mut report, secrets)?;
     report.add_journal(&cloud.emulator.journal());
     if !report.succeeded {
         report.refused_hosts = cloud.refused_hosts();
     }
-
-    let report = secrets::Secrets::of(&state)?.hide_in(&report)?;
-    std::io::stdout().write_all(render::render(&report, args.format)?.as_bytes())?;
-    let disrupts = |disruption: &Disruption| match disruption {
-        Disruption::Replacement => report.replaces_or_deletes(),
-        Disruption::Recreation => report.recreates_nodes(),
-    };
-    Ok(match report.succeeded {
-        false => ExitCode::FAILURE,
-        true if args.fail_on.iter().any(disrupts) => DISRUPTIVE.into(),
-        true => ExitCode::SUCCESS,
-    })
+    Ok(report)
 }
 
 struct Run<'a> {
@@ -106,15 +138,22 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn rehearse(&self, invocation: &Invocation, report: &mut Report) -> Result<()> {
+    fn rehearse(
+        &self,
+        invocation: &Invocation,
+        report: &mut Report,
+        secrets: &mut Secrets,
+    ) -> Result<()> {
         let mut plan = invocation.words_for(&self.folder.outputs())?;
-        plan.extend(["-input=false".into(), "-json".into()]);
+        plan.extend(["-input=false".into(), "-json".into(), "-no-color".into()]);
         if !self.step(&[&plan[..], &[format!("-out={PLAN}").into()]].concat(), report)?.0 {
             return Ok(());
         }
         let (_, shown) = self.step(&["show", "-json", PLAN], report)?;
         let shown = shown.first().context(problem("the engine showed no plan", "run again"))?;
-        report.add_plan(&Plan::from_json(shown)?);
+        let shown = Plan::from_json(shown)?;
+        secrets.add_plan(&shown)?;
+        report.add_plan(&shown);
         if !self.step(&["apply", "-json", PLAN], report)?.0 {
             return Ok(());
         }
@@ -137,6 +176,7 @@ impl Run<'_> {
         let mut command = self.engine.command(&self.cloud.environment);
         command.current_dir(&self.set.dir).env("TF_DATA_DIR", &self.set.data).args(words);
         command.stdin(Stdio::null()).stderr(file.try_clone()?).stdout(file);
+        engine::keep_log_out_of_errors(&mut command);
         let status = self.folder.processes.run(&mut command)?;
 
         let text = fs::read_to_string(log)?;
@@ -145,7 +185,9 @@ impl Run<'_> {
             json.iter().flat_map(|line| serde_json::from_str(line)).collect();
         report.errors.extend(messages.iter().filter_map(report::error_in));
         if !status.success() && report.errors.is_empty() {
-            report.errors.push(format!("The engine ended with {status}. {}", other.join("\n")));
+            // The engine wraps its lines, which could split a secret where it holds a space.
+            let words: Vec<_> = other.iter().flat_map(|line| line.split_whitespace()).collect();
+            report.errors.push(format!("The engine ended with {status}. {}", words.join(" ")));
         }
         Ok((status.success(), messages))
     }

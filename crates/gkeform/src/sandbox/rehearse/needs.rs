@@ -15,17 +15,17 @@ pub const CALL_ARGUMENTS: [&str; 6] =
 pub const NEVER_RUN: [&str; 3] = ["connection", "provisioner", "action_trigger"];
 
 /// A module's key, and a name in it such as `local.zones` or `output.id`.
-type Place = (String, String);
+type Declared = (String, String);
 
 pub struct Needs<'a> {
     modules: &'a BTreeMap<String, Module>,
     recorded: &'a Recorded<'a>,
     /// Everything that is declared. Override files declare a name again.
-    declared: BTreeMap<Place, Vec<&'a Item>>,
-    live: BTreeSet<Place>,
+    declared: BTreeMap<Declared, Vec<&'a Item>>,
+    live: BTreeSet<Declared>,
     /// Resources that stand as their values in the state.
-    frozen: BTreeSet<Place>,
-    waiting: Vec<Place>,
+    frozen: BTreeSet<Declared>,
+    waiting: Vec<Declared>,
 }
 
 impl<'a> Needs<'a> {
@@ -54,7 +54,7 @@ impl<'a> Needs<'a> {
         needs
     }
 
-    fn visit(&mut self, (key, name): &Place) {
+    fn visit(&mut self, (key, name): &Declared) {
         let module = &self.modules[key];
         if let Some(call) = call_of(key) {
             if let Some(variable) = name.strip_prefix("var.") {
@@ -192,12 +192,12 @@ pub fn child_key(key: &str, call: &str) -> String {
 }
 
 /// The call that the module with this key answers, unless it is the root.
-pub fn call_of(key: &str) -> Option<Place> {
+pub fn call_of(key: &str) -> Option<Declared> {
     let (parent, name) = key.rsplit_once('.').unwrap_or(("", key));
     (!key.is_empty()).then(|| (parent.to_owned(), format!("module.{name}")))
 }
 
-fn address((key, name): &Place) -> String {
+fn address((key, name): &Declared) -> String {
     module_prefix(key) + name
 }
 

@@ -10,6 +10,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
+/// The fields that hold only words of ours and names of fields, in which no secret is hidden.
+pub const OWN_FIELDS: [&str; 4] = ["action", "changed", "forced_by", "type"];
+
 #[derive(Default, Serialize, Deserialize)]
 pub struct Report {
     /// Whether the plan, the apply and the plan after it all ran.
