@@ -65,7 +65,8 @@ fn from_packages() -> Result<PathBuf> {
         }
     }
     let path = unpacked.path().join(format!("gkeform-{VERSION}"));
-    // A package has no profile of ours, so a release build could share nothing with the other.
+    // This is a debug build, to save time. A package lacks the workspace's release profile, so a
+    // release build could reuse nothing from the install from Git.
     install("package", |command| command.arg("--debug").args(patches).arg("--path").arg(path))
 }
 

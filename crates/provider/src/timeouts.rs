@@ -13,10 +13,11 @@ pub struct Timeouts(pub &'static [(&'static str, u64)]);
 impl Timeouts {
     /// The block to add to the schema as `timeouts`.
     pub fn block(self) -> NestedBlock {
-        let block = self.0.iter().fold(Block::default(), |block, (name, minutes)| {
+        let mut block = Block::default();
+        for (name, minutes) in self.0 {
             let attribute = Attribute::optional(Type::String);
-            block.attribute(name, attribute.describe(format!("Default: {minutes}m.")))
-        });
+            block = block.attribute(name, attribute.describe(format!("Default: {minutes}m.")));
+        }
         NestedBlock::new(Nesting::Single, block)
     }
 

@@ -7,9 +7,9 @@ use crate::{
 };
 use gkeform_model::VersionPrefix;
 
-/// Facts of the cluster, which may be asked anywhere.
+/// Facts of the cluster. A reader at any setting can ask for them.
 impl<'a> Reader<'_, 'a> {
-    /// This place, or a second one if this is unset.
+    /// This setting, or a second one if this is unset.
     pub fn or(self, other: Self) -> Self {
         if self.is_set() || !other.is_set() { self } else { other }
     }

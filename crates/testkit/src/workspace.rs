@@ -57,7 +57,8 @@ impl Workspace {
         environment.insert("TF_INPUT".into(), "0".into());
         environment.insert("TF_CLI_ARGS".into(), "-no-color".into());
         environment.extend(loopback::inherited(|name| name.starts_with("TF_LOG")));
-        // As deep as an example, so that `../../modules/gke` works as it does there.
+        // The folder is as deep as an example is in the checkout, so that `../../modules/gke`
+        // works.
         let dir = root.path().join("examples/test");
         fs::create_dir_all(&dir)?;
         std::os::unix::fs::symlink(checkout().join("modules"), root.path().join("modules"))?;
@@ -199,7 +200,7 @@ impl Workspace {
         };
         let words: Vec<_> = text.split(|c: char| c.is_whitespace() || "\"=".contains(c)).collect();
         let words: Vec<_> = words.into_iter().filter(|word| !word.is_empty()).collect();
-        // Each provider that is named costs a process, so only those in use are.
+        // The engine starts a process for each required provider, so we require only those in use.
         let required: BTreeMap<_, _> = [
             ("google", google, text.contains("google")),
             ("google-beta", beta, text.contains("google-beta")),
@@ -250,7 +251,7 @@ impl Workspace {
     /// Fails, with the attributes that would change, unless the plan is empty.
     pub fn assert_empty_plan(&self) -> Result<()> {
         match self.run(&["plan", "-detailed-exitcode"])? {
-            // Outputs alone can make a plan differ, so look closer.
+            // The engine also exits with 2 when only outputs change, so we check the resources.
             output if output.code == Some(2) => self.plan()?.assert_empty(),
             output => output.success().map(drop),
         }

@@ -10,7 +10,7 @@ pub struct Settings {
     nodes: &'static str,
 }
 
-pub struct Change {
+pub struct Scenario {
     /// Also the name of its cluster.
     pub name: &'static str,
     pub description: &'static str,
@@ -54,7 +54,7 @@ impl Settings {
 }
 
 /// Not one of the ten: the change that should cost one operation.
-pub const FIVE_NODE_SETTINGS: Change = Change {
+pub const FIVE_NODE_SETTINGS: Scenario = Scenario {
     name: "five-settings",
     description: "Machine type, labels, tags, taints and kubelet settings",
     before: nodes(r#"machine_type = "e2-standard-2""#),
@@ -71,8 +71,8 @@ pub const FIVE_NODE_SETTINGS: Change = Change {
     ),
 };
 
-pub const CHANGES: [Change; 10] = [
-    Change {
+pub const SCENARIOS: [Scenario; 10] = [
+    Scenario {
         name: "bigger-nodes",
         description: "Bigger machines and disks, with new labels and billing labels",
         before: nodes(r#"machine_type = "e2-standard-4""#),
@@ -84,7 +84,7 @@ pub const CHANGES: [Change; 10] = [
             resource_labels = { size = "large" }"#,
         ),
     },
-    Change {
+    Scenario {
         name: "dedicate-pool",
         description: "Give a pool to one team: label, taint, network tag and billing label",
         before: nodes(""),
@@ -99,7 +99,7 @@ pub const CHANGES: [Change; 10] = [
             }"#,
         ),
     },
-    Change {
+    Scenario {
         name: "tune-nodes",
         description: "Tune for latency: kubelet, sysctls, gVNIC and a label",
         before: nodes(""),
@@ -113,7 +113,7 @@ pub const CHANGES: [Change; 10] = [
             gvnic { enabled = true }"#,
         ),
     },
-    Change {
+    Scenario {
         name: "harden-nodes",
         description: "Harden nodes: GKE metadata server, no read-only kubelet port, a firewall tag",
         before: Settings {
@@ -128,7 +128,7 @@ pub const CHANGES: [Change; 10] = [
             ..cluster(WORKLOAD_IDENTITY)
         },
     },
-    Change {
+    Scenario {
         name: "faster-starts",
         description: "Faster pod starts: image streaming, a bigger disk, high-throughput logging",
         before: nodes(""),
@@ -138,7 +138,7 @@ pub const CHANGES: [Change; 10] = [
             gcfs_config { enabled = true }"#,
         ),
     },
-    Change {
+    Scenario {
         name: "peak-season",
         description: "Prepare for a peak: autoscaling limits, surge settings, machine type and a label",
         before: Settings {
@@ -165,7 +165,7 @@ pub const CHANGES: [Change; 10] = [
             )
         },
     },
-    Change {
+    Scenario {
         name: "move-zones",
         description: "Move a pool to other zones, with new labels and tags",
         before: Settings {
@@ -182,7 +182,7 @@ pub const CHANGES: [Change; 10] = [
             )
         },
     },
-    Change {
+    Scenario {
         name: "observability",
         description: "Control-plane logs and metrics, and cost allocation",
         before: cluster(""),
@@ -192,7 +192,7 @@ pub const CHANGES: [Change; 10] = [
             cost_management_config { enabled = true }"#,
         ),
     },
-    Change {
+    Scenario {
         name: "lock-down",
         description: "Authorized networks, the DNS endpoint and global access to the control plane",
         before: cluster("private_cluster_config { enable_private_nodes = true }"),
@@ -209,7 +209,7 @@ pub const CHANGES: [Change; 10] = [
             }"#,
         ),
     },
-    Change {
+    Scenario {
         name: "hand-over",
         description: "A new owner: cluster labels, maintenance window, node labels, billing labels and tags",
         before: nodes(""),

@@ -2,7 +2,7 @@
 
 use super::{
     context::Bench,
-    day_two::{CHANGES, Change, FIVE_NODE_SETTINGS},
+    day_two::{FIVE_NODE_SETTINGS, SCENARIOS, Scenario},
     figure::{Figure, Table, Target, Unit},
     fleet::pair,
 };
@@ -18,7 +18,7 @@ const BEHAVIOURS: [(MergedPoolUpdates, &str); 2] = [
 
 /// The journals of creating each change's cluster, and of then making the changes.
 fn journals(
-    changes: &[Change],
+    changes: &[Scenario],
     engine: Engine,
     provider: Provider,
     merged_pool_updates: MergedPoolUpdates,
@@ -33,7 +33,8 @@ fn journals(
     };
     let created = apply(changes.iter().map(|it| it.before.configuration(it.name)).collect())?;
     let changed = apply(changes.iter().map(|it| it.after.configuration(it.name)).collect())?;
-    // Operations that were saved by leaving work undone would not count.
+    // A provider could make fewer operations by leaving work undone, so the next plan must be
+    // empty.
     workspace.assert_empty_plan().with_context(|| format!("with provider {provider:?}"))?;
     Ok([created, changed])
 }
@@ -81,8 +82,8 @@ pub fn day_two(bench: &Bench) -> Result<Vec<Figure>> {
     let (engine, mut figures) = (bench.one_engine(), Vec::new());
     for (behaviour, note) in BEHAVIOURS {
         let both =
-            pair(|provider| Ok(journals(&CHANGES, engine, provider, behaviour)?[1].clone()))?;
-        for change in CHANGES.iter().filter(|_| behaviour == MergedPoolUpdates::Accepted) {
+            pair(|provider| Ok(journals(&SCENARIOS, engine, provider, behaviour)?[1].clone()))?;
+        for change in SCENARIOS.iter().filter(|_| behaviour == MergedPoolUpdates::Accepted) {
             let of_change = |journal: &Journal| {
                 journal.operations.iter().filter(|it| it.cluster.cluster == change.name).count()
                     as u64

@@ -90,9 +90,10 @@ pub fn run(shared: &Path, _: &[String]) -> Result<()> {
         for entry in fs::read_dir(shared.join(folder))? {
             let entry = entry?;
             if entry.path().is_file() {
-                let text = fs::read_to_string(entry.path())?;
-                let text =
-                    STAND_INS.iter().fold(text, |text, (mark, value)| text.replace(mark, value));
+                let mut text = fs::read_to_string(entry.path())?;
+                for (mark, value) in STAND_INS {
+                    text = text.replace(mark, value);
+                }
                 tally.recording(
                     &entry.file_name().to_string_lossy(),
                     &serde_json::from_str(&text)?,

@@ -44,7 +44,7 @@ pub fn cluster(outlook: &Outlook, view: &View) -> String {
 fn row(outlook: &Outlook, view: &View, windows: &[Period], day: Date) -> Option<String> {
     let midnight = |day: Date| view.zone.to_timestamp(day.into()).ok();
     let whole_day = Period { start: midnight(day)?, end: midnight(day + 1.day())? };
-    // Windows are all as long, so they end in the order in which they start.
+    // All windows have the same length, so they end in the order in which they start.
     let windows = &windows[windows.partition_point(|window| window.end <= whole_day.start)..];
     let windows = &windows[..windows.partition_point(|window| window.start < whole_day.end)];
     if windows.is_empty() {

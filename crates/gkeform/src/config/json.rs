@@ -7,7 +7,8 @@ use serde_json::{Value, value::RawValue};
 use std::{fmt, ops::Range};
 
 pub fn parse(text: &str) -> Result<Vec<Item>> {
-    // Raw values are read without a limit on nesting, so let this pass enforce one.
+    // The text is first parsed whole, because that enforces a limit on nesting. The raw values that
+    // are read next have none.
     serde_json::from_str::<Value>(text)?;
     Source(text).body(serde_json::from_str(text)?, "")
 }
@@ -40,7 +41,7 @@ impl<'a> Source<'a> {
         let mut items = Vec::new();
         for (key, value) in members(raw)? {
             let name: String = serde_json::from_str(key.get())?;
-            // A member named `//` is a comment.
+            // The engine takes a member named `//` for a comment, so renaming a member erases it.
             let erase = Edit { span: self.span(key), text: "\"//\"".into() };
             match label_count(parent, &name) {
                 _ if name == "//" => {}
@@ -97,7 +98,8 @@ impl<'a> Source<'a> {
 
     fn references_in_string(self, raw: &RawValue, is_template: bool) -> Result<Vec<Reference>> {
         let text: String = serde_json::from_str(raw.get())?;
-        // Where each byte of the text stands in the file: escapes take more room there.
+        // An escape is longer in the file than in the decoded text, so we record the offset in the
+        // file of each byte of the text.
         let (mut offsets, mut at) = (Vec::new(), self.span(raw).start + 1);
         for character in text.chars() {
             offsets.extend(std::iter::repeat_n(at, character.len_utf8()));

@@ -111,7 +111,7 @@ impl Module {
     pub fn provider_source(&self, local_name: &str) -> String {
         let required = self.all("terraform").flat_map(|block| block.all("required_providers"));
         let entries = required.flat_map(|block| block.all(local_name));
-        // A bare string in this place is a version.
+        // Only an entry that is an object can name a source. A bare string is a version.
         let mut sources = entries.filter(|entry| entry.value.starts_with('{'));
         match sources.find_map(|entry| entry.literal.as_deref()) {
             Some(source) => crate::providers::short_source(source),

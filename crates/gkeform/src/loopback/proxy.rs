@@ -50,7 +50,8 @@ impl Proxy {
 
 impl Drop for Proxy {
     fn drop(&mut self) {
-        // The listening thread ends at its next connection, once the list is gone.
+        // The listening thread ends when it finds that the list has been dropped. It looks only
+        // when a connection comes, so we make one.
         self.refused = Arc::default();
         _ = TcpStream::connect(self.address);
     }
@@ -67,7 +68,8 @@ fn refuse(mut stream: &TcpStream, refused: &Mutex<BTreeSet<String>>) -> io::Resu
         host.as_deref().unwrap_or("the metadata server")
     );
     refused.lock().unwrap_or_else(PoisonError::into_inner).extend(host);
-    // Go shows the reason phrase of a refused CONNECT, and nothing else.
+    // The explanation goes in the reason phrase, because that is all that Go's client shows of a
+    // refused CONNECT.
     write!(
         stream,
         "HTTP/1.1 403 {reason}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{reason}",

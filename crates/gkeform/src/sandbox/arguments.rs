@@ -217,7 +217,7 @@ fn split(words: &[String]) -> Vec<Word> {
             Some((name, value)) => Word::Flag(name.into(), Some(value.into())),
             None => {
                 let has_value = FILE_FLAGS.contains(&flag) || VALUE_FLAGS.contains(&flag);
-                Word::Flag(flag.into(), has_value.then(|| words.next().cloned()).flatten())
+                Word::Flag(flag.into(), if has_value { words.next().cloned() } else { None })
             }
         });
     }

@@ -126,7 +126,8 @@ impl<'a> Engine<'a> {
 
     fn read_children(&mut self) -> Result<()> {
         self.modules.retain(|key, _| key.is_empty());
-        // In order of key, so that a caller comes first. The list may still hold removed calls.
+        // The engine's list may still hold modules whose calls have been removed. Sorting by key
+        // puts each caller before the modules it calls, so that we can leave those out.
         let mut records = Manifest::read(&self.folder.engine_data())?.modules;
         records.sort_by(|a, b| a.key.cmp(&b.key));
         for Record { key, dir, .. } in records.into_iter().filter(|record| !record.key.is_empty()) {
@@ -185,7 +186,8 @@ impl<'a> Engine<'a> {
         let errors = self.folder.scratch().join("init.log");
         if !is_asked_for {
             eprintln!("Initialising the sandbox");
-            // The lock file is the sandbox's own, so it follows the configuration.
+            // The lock file is the sandbox's own, so `-upgrade` may change it to fit the
+            // configuration.
             command.args(["-upgrade", "-no-color"]).stdout(Stdio::null());
             // Its errors may quote secrets, so they go into ours, where a rehearsal can hide them.
             command.stderr(fs::File::create(&errors)?);

@@ -42,7 +42,8 @@ impl Folder {
             lock.lock().context("cannot lock the sandbox")?;
         }
         let scratch = own.join("scratch");
-        // Left behind only if the machine stopped, or the watchdog was killed too.
+        // The watchdog removes this folder. An earlier run's is still there if the machine stopped,
+        // or if the watchdog was killed too.
         _ = fs::remove_dir_all(&scratch);
         Ok(Self { processes: Processes::watched(lock, &scratch)?, real, own })
     }

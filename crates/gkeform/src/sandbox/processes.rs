@@ -26,7 +26,7 @@ use tokio::signal::unix::{SignalKind, signal};
 /// The variable that every process of one run inherits, providers and daemons included.
 pub const MARK: &str = "GKEFORM_SANDBOX_RUN";
 
-/// Starts programs under the eye of a watchdog.
+/// Starts programs, with a watchdog that ends them all when the sandbox ends.
 pub struct Processes {
     mark: String,
     watchdog: Child,
@@ -42,7 +42,7 @@ impl Processes {
             .stdin(Stdio::piped())
             .stdout(lock)
             .stderr(Stdio::null())
-            // Out of reach of signals for the sandbox's whole group.
+            // In a process group of its own, the watchdog survives a signal to the sandbox's group.
             .process_group(0)
             .spawn()
             .context("cannot start the sandbox's watchdog")?;
@@ -52,7 +52,8 @@ impl Processes {
     /// Runs `command` to its end. An interrupted engine needs the emulator while it winds down, so
     /// signals go on to the child and leave this process running.
     pub fn run(&self, command: &mut Command) -> Result<ExitStatus> {
-        // A terminal interrupts the whole group, and a second interrupt would abort the engine.
+        // A terminal sends Ctrl-C to the child as well as to us. We must not forward it then,
+        // because a second interrupt aborts the engine.
         let has_terminal = File::open("/dev/tty").is_ok();
         if !has_terminal {
             command.process_group(0);
@@ -85,7 +86,7 @@ impl Processes {
 
 impl Drop for Processes {
     fn drop(&mut self) {
-        // This closes the pipe first.
+        // `wait` first closes the watchdog's standard input, which is its cue to clean up.
         _ = self.watchdog.wait();
     }
 }

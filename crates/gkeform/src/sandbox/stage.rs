@@ -25,7 +25,8 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// Builds the likeness of `real` under `top`. `edit` gives further edits for each file.
+    /// Builds the stage for the folder `real` under `top`. `edit` gives further edits for each
+    /// file.
     pub fn build(
         real: &Path,
         root: &Module,
@@ -43,7 +44,7 @@ impl Stage {
                 Some(next) => next.file_name() == Some(name),
                 None => root.files.iter().any(|file| file.name() == name),
             };
-            // A parent that cannot be listed has nothing for us.
+            // A parent folder that we may not list is left empty in the stage.
             for entry in fs::read_dir(original).into_iter().flatten().flatten() {
                 let name = entry.file_name();
                 if !is_staged(&name) && !is_private(&name.to_string_lossy()) {

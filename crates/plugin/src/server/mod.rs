@@ -69,7 +69,8 @@ async fn run(provider: Arc<dyn Provider>) -> Result<(), Error> {
     #[cfg(windows)]
     let _ignored = tokio::signal::windows::ctrl_c()?;
 
-    // A socket's path has about 100 bytes, which a long TMPDIR exceeds. TCP serves then too.
+    // A socket's path is limited to about 100 bytes, which a long TMPDIR exceeds. We then fall back
+    // to TCP.
     #[cfg(unix)]
     if let Ok((_folder, path, listener)) = unix_socket() {
         let accept = move |cx: &mut std::task::Context<'_>| {
@@ -144,7 +145,7 @@ fn announce(address: &str, certificate: &str) -> io::Result<()> {
     stdout.flush()
 }
 
-/// Ends when the engine has died without saying goodbye, as after `kill -9`.
+/// Ends when the engine has died without calling Shutdown, as after `kill -9`.
 #[cfg(unix)]
 fn orphaned() -> impl Future<Output = ()> {
     use std::os::unix::process::parent_id;

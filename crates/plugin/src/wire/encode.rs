@@ -29,7 +29,8 @@ impl Encoder {
             (Value::String(text), Shape::String) => _ = write::write_str(out, text),
             (Value::Number(number), Shape::Number) => match number.as_i64() {
                 Some(whole) => _ = write::write_sint(out, whole),
-                // As text, 0.1 reaches the engine as the same number that it parsed.
+                // A fraction is sent as text. As a float, 0.1 would differ from the exact decimal
+                // that the engine parsed from the configuration.
                 None => _ = write::write_str(out, &number.to_string()),
             },
             (Value::List(items), _) if let Some(element) = shape.element() => {

@@ -63,7 +63,7 @@ impl DataSource for Project {
             let own = project.str_at("parent.type") == kind;
             project.has("parent").then(|| if own { project.str_at("parent.id") } else { "" })
         };
-        let state = config
+        let mut state = config
             .with("id", format!("projects/{id}"))
             .with("project_id", id)
             .with("name", project.str_at("name"))
@@ -73,9 +73,9 @@ impl DataSource for Project {
             .with("billing_account", billing_account.filter(|account| !account.is_empty()))
             .with("deletion_policy", "PREVENT");
         let labels = Value::from(project.at("labels"));
-        Ok(LABELS
-            .iter()
-            .fold(state, |state, name| state.with(name, labels.entries().clone()))
-            .into())
+        for name in LABELS {
+            state.set(name, labels.entries().clone());
+        }
+        Ok(state.into())
     }
 }

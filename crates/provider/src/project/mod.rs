@@ -26,8 +26,11 @@ fn block(description: &str) -> Block {
 }
 
 /// Adds outputs of one type.
-fn outputs(block: Block, ty: &Type, names: &[&str]) -> Block {
-    names.iter().fold(block, |block, name| block.attribute(name, Attribute::computed(ty.clone())))
+fn outputs(mut block: Block, ty: &Type, names: &[&str]) -> Block {
+    for name in names {
+        block = block.attribute(name, Attribute::computed(ty.clone()));
+    }
+    block
 }
 
 /// The arguments of a resource that stands for one service in one project.

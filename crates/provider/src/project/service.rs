@@ -20,11 +20,13 @@ const FLAGS: [(&str, &str); 3] = [
 
 static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     let policy = Attribute::optional_computed(Type::String).describe("DELETE, PREVENT or ABANDON.");
-    let block = service_block("Switches an API on in a project.")
+    let mut block = service_block("Switches an API on in a project.")
         .attribute("deletion_policy", policy)
         .block("timeouts", TIMEOUTS.block());
-    let flag = |text| Attribute::optional(Type::Bool).describe(text);
-    FLAGS.into_iter().fold(block, |block, (name, text)| block.attribute(name, flag(text))).into()
+    for (name, text) in FLAGS {
+        block = block.attribute(name, Attribute::optional(Type::Bool).describe(text));
+    }
+    block.into()
 });
 
 pub struct Service;
@@ -74,7 +76,8 @@ impl Resource for Service {
         let budget = TIMEOUTS.budget(context, &state, "create");
         let (project, service) = project_and_service(&state);
         let failed = |error| failure(format_args!("enable {service} in {project}"), &error);
-        // Someone who may not enable APIs can still declare those that are on.
+        // An API that is already on is not enabled again, so that a user who lacks the permission
+        // to enable APIs can still declare it.
         if !client.enabled_services(project, &budget).await.map_err(failed)?.contains(service) {
             client.enable_service(project, service, &budget).await.map_err(failed)?;
         }

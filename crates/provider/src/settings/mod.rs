@@ -115,10 +115,9 @@ pub fn context(block: &Value, stop: CancellationToken) -> Context {
 /// What is wrong with the block and the environment together.
 pub fn validate_environment(block: &Value) -> Vec<Diagnostic> {
     let settings = Settings::of_this_process(block);
-    settings
-        .client_config()
-        .err()
-        .filter(|_| settings.unknown_connection().is_none())
-        .into_iter()
-        .collect()
+    // A connection that depends on unknown values is no mistake. It is checked when it is used.
+    if settings.unknown_connection().is_some() {
+        return Vec::new();
+    }
+    settings.client_config().err().into_iter().collect()
 }

@@ -21,7 +21,7 @@ pub static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         .attribute("enable_batching", flag(NO_EFFECT))
         .attribute("send_after", text(NO_EFFECT));
     let labels = Attribute::optional(Type::map(Type::String));
-    let block = Block::default()
+    let mut block = Block::default()
         .attribute("project", text("The project of resources that name none."))
         .attribute("region", text("The location of resources that name none."))
         .attribute("zone", text("The location of resources that name none, if `region` is unset."))
@@ -52,8 +52,9 @@ pub static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         .attribute("prefer_global_endpoints", flag(NO_EFFECT))
         .attribute("prefer_regional_endpoints", flag(NO_EFFECT))
         .block("batching", NestedBlock::new(Nesting::List, batching));
-    let endpoint = |block: Block, service| {
-        block.attribute(&format!("{service}_custom_endpoint"), Attribute::optional(Type::String))
-    };
-    SERVICES.lines().fold(block, endpoint).into()
+    for service in SERVICES.lines() {
+        let name = format!("{service}_custom_endpoint");
+        block = block.attribute(&name, Attribute::optional(Type::String));
+    }
+    block.into()
 });

@@ -99,7 +99,7 @@ fn first_pools<'r, 'a>(cluster: Reader<'r, 'a>) -> impl Iterator<Item = Reader<'
 
 fn pod_range_capacity(resource: Reader) {
     if !resource.is_cluster() {
-        // A new cluster adds up the pools on its own range.
+        // The pools that share a new cluster's pod range are checked together, on the cluster.
         let is_summed = resource.is_inline() && resource.is_request() && !has_own_range(resource);
         if !is_summed {
             must_fit(

@@ -171,7 +171,8 @@ fn usage_dataset(cluster: Reader) {
 
 fn fleet_project(cluster: Reader) {
     let project = cluster.at("fleet.project");
-    // A number and an id may be the same project.
+    // A project's number cannot be compared with a project's id, so only like is compared with
+    // like.
     let is_number = |text: &str| text.bytes().all(|b| b.is_ascii_digit());
     if let Some((new, held)) = project.text().zip(project.before().text())
         && new != held

@@ -89,7 +89,8 @@ fn kubelet_amount(kubelet: Reader) {
 fn kubelet_policy(kubelet: Reader) {
     const POLICIES: [(&str, &[&str]); 4] = [
         ("cpuManagerPolicy", &["none", "static"]),
-        // The API's description has lowercase, and the kubelet and the official provider capitals.
+        // Either case is accepted: the API's description writes these in lower case, while the
+        // kubelet and the official provider use capitals.
         ("memoryManager.policy", &["None", "Static", "none", "static"]),
         ("topologyManager.policy", &["none", "best-effort", "restricted", "single-numa-node"]),
         ("topologyManager.scope", &["container", "pod"]),

@@ -117,7 +117,8 @@ fn taints(node: Reader) {
         }
         taint.each_at(&["value"]).for_each(|value| value.must_be(&grammar::KUBERNETES_VALUE));
         let effect = taint.at("effect");
-        // Kubernetes' own spellings have a rule that names the right one.
+        // Kubernetes' spellings, such as `NoSchedule`, pass here. Another rule reports them, and
+        // gives GKE's spelling.
         let name = effect.str().replace('_', "").to_ascii_uppercase();
         if !matches!(name.as_str(), "NOSCHEDULE" | "PREFERNOSCHEDULE" | "NOEXECUTE") {
             effect.report(

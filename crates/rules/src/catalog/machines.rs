@@ -139,7 +139,7 @@ fn machine_custom(node: Reader) {
         return report("Give the memory in MiB, as a multiple of 256.".into());
     }
     let series = CUSTOM.iter().find(|series| series.family == machine.family);
-    // A shared core, as in `e2-custom-medium-4096`, has no count.
+    // A shared-core type, such as `e2-custom-medium-4096`, names no number of vCPUs.
     let Some((series, cpus)) = series.zip(machine.cpus) else { return };
     let least = (series.memory.0 * u64::from(cpus)).next_multiple_of(256);
     let most = series.memory.1 * u64::from(cpus);
@@ -244,12 +244,12 @@ fn reservation(node: Reader) {
 }
 
 fn needs_gvnic(node: Reader) {
-    // Later series have no other network interface.
+    // Only older series need to ask for gVNIC. Later ones always have it.
     if node.machine_or_default().is_some_and(|machine| machine.is_older()) {
         let tier =
             node.pool().at("networkConfig.networkPerformanceConfig.totalEgressBandwidthTier");
         // A cluster's own tier only sets the default for pools that can use it.
-        let own_tier = Some(tier).filter(|_| !node.pool().is_cluster());
+        let own_tier = if node.pool().is_cluster() { None } else { Some(tier) };
         for setting in node.separately(own_tier.into_iter().chain([node.at("fastSocket.enabled")]))
         {
             setting.needs(node.at("gvnic.enabled"));

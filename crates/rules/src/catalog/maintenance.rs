@@ -120,7 +120,8 @@ fn recurrence(cluster: Reader) {
     for window in cluster.each_at(&[BY_INSTANTS, BY_TIME_OF_DAY]) {
         let rule = window.at("recurrence");
         let Some(text) = rule.text() else { continue };
-        // Some parts are wrong only together, which shows once the rule has a start.
+        // Parts that are valid alone can be wrong together. That shows only when the recurrence is
+        // laid out from the window's start.
         let error = text.parse::<Recurrence>().err().or_else(|| match calendar(cluster) {
             Err(PolicyError::Recurrence(error)) => Some(error),
             _ => None,
@@ -241,7 +242,8 @@ fn exclusion_length(cluster: Reader) {
 }
 
 fn exclusion_past_support(cluster: Reader) {
-    // A minor version spends some months in RAPID before its 24 months begin.
+    // This allows 30 months, because a minor version spends some months in RAPID before its 24
+    // months of support begin.
     let longest_support = days(30 * 30);
     for (name, exclusion) in cluster.at(EXCLUSIONS).each_entry() {
         let end = exclusion.at("endTime");

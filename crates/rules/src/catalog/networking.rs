@@ -145,7 +145,7 @@ fn network_policy_addon(cluster: Reader) {
 
 fn multi_networking(pool: Reader) {
     let network = pool.at("networkConfig");
-    // With a profile, GKE adds the networks itself.
+    // With an accelerator network profile, GKE adds the networks itself.
     if !network.at("acceleratorNetworkProfile").is_set() {
         network
             .at("additionalPodNetworkConfigs")

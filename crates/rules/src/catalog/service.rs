@@ -33,7 +33,8 @@ fn version_offered(cluster: Reader) {
         lists.iter().flat_map(|list| list.strs()).filter_map(|text| text.parse().ok()).collect();
     offered.sort();
     let Some(newest) = offered.last() else { return };
-    // A whole version stays usable for a while after it has left the lists. An alias does not.
+    // GKE still accepts a whole version for a while after it has left the lists, so one is missing
+    // only if it is too new. A prefix must match a listed version.
     let is_missing = match asked.build {
         Some(_) => (asked.major, asked.minor) > (newest.major, newest.minor),
         None => !offered.iter().any(|version| asked.matches(version)),
@@ -42,10 +43,10 @@ fn version_offered(cluster: Reader) {
         let mut minors: Vec<String> =
             offered.iter().map(|it| format!("{}.{}", it.major, it.minor)).collect();
         minors.dedup();
-        let place =
-            own.map_or_else(|| "This location".into(), |_| format!("The channel {channel}"));
+        let offerer =
+            if own.is_some() { format!("The channel {channel}") } else { "This location".into() };
         version.refuse(
-            format!("{place} offers no version {:?}.", version.str()),
+            format!("{offerer} offers no version {:?}.", version.str()),
             format!(
                 "Choose a version of {} from `gcloud container get-server-config`.",
                 minors.join(", ")
@@ -58,7 +59,8 @@ fn version_offered(cluster: Reader) {
 fn workload_pool_project(cluster: Reader) {
     let (pool, project) =
         (cluster.at("workloadIdentityConfig.workloadPool"), cluster.service().at("project").str());
-    // A project's number, or an id with a domain in front, does not show the pool's name.
+    // The workload pool's name can be worked out only from a plain project id, and not from a
+    // project's number or an id with a domain in front.
     let is_plain_id =
         project.starts_with(|c: char| c.is_ascii_lowercase()) && !project.contains(':');
     if is_plain_id && pool.is_set() && pool.str().split('.').next() != Some(project) {

@@ -22,7 +22,7 @@ fn for_each_value(resource: Reader, visit: fn(Reader, Kind)) {
 
 fn walk(object: Reader, message: &Message, visit: fn(Reader, Kind)) {
     for (name, value) in object.separately(object.entries()) {
-        // Pools get their own turn.
+        // A cluster's pools are skipped here, because these rules also run on each pool.
         let field = message.field(name).filter(|field| !field.output_only && name != "nodePools");
         let Some(field) = field.filter(|_| value.peek() != value.before().peek()) else { continue };
         let visit_one = |value: Reader| match field.kind {

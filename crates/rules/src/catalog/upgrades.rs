@@ -22,7 +22,8 @@ declare_rules! {
 fn surge_zero(pool: Reader) {
     let settings = pool.at("upgradeSettings");
     let (surge, unavailable) = (settings.at("maxSurge"), settings.at("maxUnavailable"));
-    // An absent number is GKE's to choose, and a stored zero is absent.
+    // Only an explicit zero is reported. In a request, an absent `maxSurge` lets GKE choose, and in
+    // a reply GKE leaves zeros out.
     let is_given = !surge.peek().is_null();
     if is_given
         && surge.int() == 0

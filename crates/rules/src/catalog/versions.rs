@@ -55,7 +55,8 @@ fn version_retired(cluster: Reader) {
 
 fn nodes_newer(pool: Reader) {
     let (own, control_plane) = (pool.at("version"), pool.control_plane_version());
-    // A control plane may go back a patch under nodes that stay where they are.
+    // Only a newly set version is checked, because the control plane may be moved back a patch
+    // while its nodes keep their version.
     if own.is_newly_set()
         && let Some(nodes) = own.version()
         && let Some(limit) = control_plane.version()
@@ -110,12 +111,14 @@ fn channel_auto_upgrade(resource: Reader) {
         resource.each_at(&["management", "autoscaling.autoprovisioningNodePoolDefaults.management"])
     {
         let upgrade = management.at("autoUpgrade");
-        // A request may leave `false` out beside the other switch.
+        // A request may leave a `false` out. So if a pool sets `autoRepair` and not `autoUpgrade`,
+        // auto-upgrade is off.
         let is_off = upgrade.off()
             || (!upgrade.on()
                 && !resource.is_cluster()
                 && management.at("autoRepair").peek() == true);
-        // Joining a channel switches auto-upgrade on in the pools that are there.
+        // A pool that already had it off is not reported, because GKE switches it on when the
+        // cluster joins a channel.
         let was_off = !management.before().peek().is_null() && !upgrade.before().on();
         if is_off
             && !was_off

@@ -188,7 +188,7 @@ fn instant(value: &Value, field: &'static str) -> Result<Timestamp, PolicyError>
     value.str_at(field).parse().map_err(|_| bad_time(field, value))
 }
 
-/// Any past day serves as the first of a schedule that names none.
+/// The first day of a schedule that names none. Any day in the past would do.
 const ANY_PAST_DAY: civil::Date = civil::date(2018, 1, 1);
 
 /// The first occurrence and the rule, from whichever kind of window there is.

@@ -81,8 +81,14 @@ pub(super) fn leanest(
         let range = Period::lasting(start, span);
         (range, before(range.end) - before(range.start))
     };
-    // The amount held stops falling only where the range's start leaves a period.
+    // As the range slides later, the time that it holds falls only while its start is inside a
+    // period. So the least is at the first start, or where a period ends.
     let ends = periods.iter().map(|period| period.end).filter(|end| starts.contains(*end));
-    ends.map(measure)
-        .fold(measure(starts.start), |least, next| if next.1 < least.1 { next } else { least })
+    let mut least = measure(starts.start);
+    for (range, held) in ends.map(measure) {
+        if held < least.1 {
+            least = (range, held);
+        }
+    }
+    least
 }

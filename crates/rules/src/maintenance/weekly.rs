@@ -61,7 +61,8 @@ pub fn weekly_window(
         .filter(|length| (SHORTEST_WINDOW..=days(7)).contains(length))
         .ok_or(WeeklyError::Length)?;
     let unknown_zone = |_| WeeklyError::Zone(zone.into());
-    // The bundled database gives every machine the same answer.
+    // We use the bundled time zone database and not the system's, so that every machine gives the
+    // same answer.
     let rules = TimeZoneDatabase::bundled().get(zone.trim()).map_err(unknown_zone)?;
     let [january, july] = MIDSEASONS.map(|instant| rules.to_offset(instant));
     let standard = january.min(july);

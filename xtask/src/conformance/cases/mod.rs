@@ -72,7 +72,7 @@ fn run_step(rig: &Rig<'_>, step: &Step, problems: &mut Vec<String>) -> Result<()
         "plan",
         step.plan_checks.iter().filter_map(|check| mismatched_plan(check, &report)).collect(),
     );
-    let settled = report.actions.is_empty() && step.plan_only || step.destroy;
+    let needs_no_replan = report.actions.is_empty() && step.plan_only || step.destroy;
     note("result differs from plan", report.broken_promises);
 
     let resources = rig.workspace.resources()?;
@@ -81,7 +81,7 @@ fn run_step(rig: &Rig<'_>, step: &Step, problems: &mut Vec<String>) -> Result<()
         step.state_checks.iter().filter_map(|it| Flat::new(state_of(&it.address)).violation(it));
     note("state", violations.collect());
 
-    let changes = if settled { None } else { rig.workspace.assert_empty_plan().err() };
+    let changes = if needs_no_replan { None } else { rig.workspace.assert_empty_plan().err() };
     match (changes, step.expect_non_empty_plan) {
         (Some(changes), false) => note("replan", vec![changes.to_string().replace('\n', "; ")]),
         (Some(error), true) if !error.to_string().starts_with("the plan is not empty") => {

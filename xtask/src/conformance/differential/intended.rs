@@ -33,7 +33,8 @@ pub fn is_intended(
     match path {
         // We boot no nodes for a default pool that is to be removed, so GKE records no first count.
         "initialNodeCount" | "initial_node_count" => state["remove_default_node_pool"] == true,
-        // A pool that does not say follows its cluster. The official provider makes it public.
+        // With us, a pool that does not set this follows its cluster. The official provider makes
+        // it public.
         "nodePools.networkConfig.enablePrivateNodes" => is_off(official) && ours.is_none(),
         // For a blank `auto_provisioning_defaults` block, we get GKE to spell out its default.
         "autoscaling.autoprovisioningNodePoolDefaults.upgradeSettings" => {

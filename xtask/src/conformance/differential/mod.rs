@@ -95,10 +95,14 @@ impl Differential {
         let mut moves = vec![("move to us", self.resume(case, last, &official, Provider::Ours))];
         if !self.args.one_way {
             let back = self.move_back(rig, shared_steps().last().unwrap_or(last));
-            let unsettled =
+            let official_differs_too =
                 back.is_err() && self.resume(case, last, &official, Provider::Official).is_err();
             moves.push((
-                if unsettled { "move back (its own state plans changes too)" } else { "move back" },
+                if official_differs_too {
+                    "move back (its own state plans changes too)"
+                } else {
+                    "move back"
+                },
                 back,
             ));
         }

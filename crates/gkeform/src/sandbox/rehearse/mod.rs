@@ -157,7 +157,8 @@ impl Run<'_> {
         if !self.step(&["apply", "-json", PLAN], report)?.0 {
             return Ok(());
         }
-        // A replacement that was asked for is done, and is not to be planned again.
+        // The apply has made the replacements that `-replace` asked for. With those flags, the next
+        // plan would never be empty.
         plan.retain(|word| !word.to_string_lossy().starts_with("-replace="));
         let (succeeded, next) = self.step(&plan, report)?;
         report.succeeded = succeeded;
