@@ -24,7 +24,6 @@ resource "google_container_cluster" "this" {
   node_locations = var.zones
 
   remove_default_node_pool = true
-  initial_node_count       = 1
   deletion_protection      = false
 
   release_channel {

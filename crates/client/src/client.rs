@@ -1,7 +1,7 @@
 //! What a client holds. Its calls are in the files of their subjects.
 
-use crate::{Config, Group, auth::Tokens, changes::Queues, http::Http, shared::Shared};
-use gkeform_model::{ApiVersion, ClusterName};
+use crate::{Config, auth::Tokens, changes::Queues, http::Http, shared::Shared};
+use gkeform_model::{ApiVersion, ClusterName, Group};
 use serde_json::Value;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;

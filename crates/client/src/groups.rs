@@ -1,26 +1,18 @@
-//! Reading a pool's instance groups. GKE does not report how many nodes a pool has; Compute Engine does.
+//! Reading instance groups from Compute Engine. The host in a group's link is never called.
 
-use crate::{Budget, Client, Group, Result};
+use crate::{Budget, Client, Result};
 use futures_util::future::try_join_all;
-use gkeform_model::json::JsonPath;
+use gkeform_model::{Group, Groups, json::JsonPath};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
-
-/// Project, zone and name. The link's own host is never called.
-fn parts(url: &str) -> Option<[&str; 3]> {
-    match url.split('/').collect::<Vec<_>>()[..] {
-        [.., "projects", project, "zones", zone, _, name] => Some([project, zone, name]),
-        _ => None,
-    }
-}
 
 impl Client {
     /// The group behind each of `instanceGroupUrls`, by that URL, less those that do not exist.
     /// One listing for each zone serves all callers, as for [`cluster`](Self::cluster).
-    pub async fn groups(&self, urls: &[&str], budget: &Budget) -> Result<HashMap<String, Group>> {
+    pub async fn groups(&self, urls: &[&str], budget: &Budget) -> Result<Groups> {
         let mut by_zone = BTreeMap::<_, Vec<_>>::new();
         for &url in urls {
-            if let Some([project, zone, name]) = parts(url) {
+            if let Some([project, zone, name]) = Group::parts_of(url) {
                 by_zone.entry((project.to_owned(), zone.to_owned())).or_default().push((url, name));
             }
         }
@@ -37,11 +29,7 @@ impl Client {
 
     /// Like [`groups`](Self::groups), with one new request for each. After a change to one pool of
     /// many, this is far less to read than the listings.
-    pub async fn fresh_groups(
-        &self,
-        urls: &[&str],
-        budget: &Budget,
-    ) -> Result<HashMap<String, Group>> {
+    pub async fn fresh_groups(&self, urls: &[&str], budget: &Budget) -> Result<Groups> {
         let mut reads = Vec::new();
         for &url in urls {
             reads.push(self.group(url, budget));
@@ -51,7 +39,7 @@ impl Client {
     }
 
     async fn group(&self, url: &str, budget: &Budget) -> Result<Option<Group>> {
-        let Some([project, zone, name]) = parts(url) else { return Ok(None) };
+        let Some([project, zone, name]) = Group::parts_of(url) else { return Ok(None) };
         let path = ["projects", project, "zones", zone, "instanceGroupManagers", name];
         match self.get(&self.config.endpoints.compute.url(path)?, budget).await {
             Err(error) if error.is_not_found() => Ok(None),

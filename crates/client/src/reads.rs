@@ -1,8 +1,8 @@
 //! Reading clusters and pools.
 
 use crate::http::{Reply, server_of};
-use crate::{Budget, Client, Error, Result, Target};
-use gkeform_model::{ClusterName, PoolName, json::JsonPath, region_of};
+use crate::{Budget, Client, Error, Result};
+use gkeform_model::{ClusterName, PoolName, Target, json::JsonPath, region_of};
 use serde_json::Value;
 use std::collections::HashSet;
 use std::sync::Arc;

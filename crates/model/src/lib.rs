@@ -7,6 +7,7 @@
 pub mod api;
 mod descriptor;
 mod error;
+mod group;
 pub mod json;
 mod names;
 pub mod time;
@@ -14,5 +15,6 @@ pub mod version;
 
 pub use descriptor::{ApiVersion, Enum, EnumValue, Field, Kind, Message, Method, Shape};
 pub use error::{ApiError, Code};
-pub use names::{ClusterName, PoolName, is_zone, last_segment, region_of};
+pub use group::{Group, Groups};
+pub use names::{ClusterName, PoolName, Target, is_zone, last_segment, region_of};
 pub use version::{InvalidVersion, Version, VersionPrefix, VersionRequest};

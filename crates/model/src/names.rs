@@ -103,6 +103,49 @@ impl fmt::Display for PoolName {
     }
 }
 
+/// A cluster or one of its pools.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    /// A cluster.
+    Cluster(ClusterName),
+    /// One pool.
+    Pool(PoolName),
+}
+
+impl Target {
+    /// The cluster, or the pool's cluster.
+    pub fn cluster(&self) -> &ClusterName {
+        match self {
+            Self::Cluster(name) => name,
+            Self::Pool(name) => &name.cluster,
+        }
+    }
+
+    /// The pool's own name, or `None` for a cluster.
+    pub fn pool(&self) -> Option<&str> {
+        match self {
+            Self::Cluster(_) => None,
+            Self::Pool(name) => Some(&name.pool),
+        }
+    }
+
+    /// The parts of the resource name.
+    pub fn segments(&self) -> impl Iterator<Item = &str> {
+        let ClusterName { project, location, cluster } = self.cluster();
+        let pool = self.pool().into_iter().flat_map(|pool| ["nodePools", pool]);
+        ["projects", project, "locations", location, "clusters", cluster].into_iter().chain(pool)
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cluster(name) => name.fmt(f),
+            Self::Pool(name) => name.fmt(f),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,7 +1,8 @@
 //! What every resource shares: the client and the provider block's defaults.
 
-use crate::Result;
+use crate::run::Run;
 use gkeform_client::{Budget, Client};
+use gkeform_gke::cluster::labels::{Attribution, LabelPolicy};
 use gkeform_model::{last_segment, region_of};
 use gkeform_value::{Diagnostic, Value};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,16 +12,8 @@ use tokio_util::sync::CancellationToken;
 /// How long a data source may take. It has no `timeouts` block.
 const DATA_TIMEOUT: Duration = Duration::from_secs(20 * 60);
 
-/// When a cluster gets the label `goog-terraform-provisioned`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Attribution {
-    /// Never.
-    Off,
-    /// When it is created.
-    AtCreation,
-    /// Also when it exists already.
-    Always,
-}
+/// An error alone leaves the state as it was. To record state as well, put both in an `Outcome`.
+pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// The provider block, with the environment's values where it has none. During a plan, any of the
 /// `Value`s may be unknown.
@@ -42,7 +35,7 @@ pub struct Context {
     pub(crate) client: Result<Client>,
     pub(crate) stop: CancellationToken,
     pub(crate) applying: AtomicBool,
-    pub(crate) planned_clusters: crate::gke::PlannedClusters,
+    pub(crate) run: Run,
 }
 
 impl Context {
@@ -54,10 +47,21 @@ impl Context {
     /// A budget that ends when the user interrupts. It is patient once this process has begun to
     /// apply changes, since one of them may have switched on the API that is being called.
     pub fn budget(&self, limit: Duration) -> Budget {
-        match self.applying.load(Ordering::Relaxed) {
-            true => Budget::patient(limit, self.stop.clone()),
-            false => Budget::prompt(limit, self.stop.clone()),
+        if self.applying.load(Ordering::Relaxed) {
+            Budget::patient(limit, self.stop.clone())
+        } else {
+            Budget::prompt(limit, self.stop.clone())
         }
+    }
+
+    /// The labels that the provider block adds to every cluster.
+    pub fn label_policy(&self) -> LabelPolicy<'_> {
+        LabelPolicy { defaults: &self.default_labels, attribution: self.attribution }
+    }
+
+    /// Whether a rule applies. While `disabled_rules` is unknown, all wait for the apply.
+    pub fn is_rule_enabled(&self, rule: &str) -> bool {
+        self.disabled_rules.as_ref().is_some_and(|disabled| disabled.iter().all(|id| id != rule))
     }
 
     /// The budget for reading a data source.

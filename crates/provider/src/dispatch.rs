@@ -1,7 +1,12 @@
 //! Hands each of the engine's calls to the type that it names.
 
-use crate::{Context, DATA_SOURCES, DataSource, EPHEMERALS, RESOURCES, Resource, Result};
-use crate::{functions, settings};
+use crate::{
+    context::{Context, Result},
+    functions, project,
+    resources::{ClusterSource, Lifecycle},
+    settings,
+    types::{DataSource, Resource},
+};
 use gkeform_plugin::{
     ApplyRequest, Function, FunctionError, Kind, MoveRequest, Opened, Outcome, Plan, PlanRequest,
     Provider, Renewal, Stored, async_trait,
@@ -9,6 +14,28 @@ use gkeform_plugin::{
 use gkeform_value::{Attribute, Block, Diagnostic, Schema, Type, Value, has_errors};
 use std::sync::{OnceLock, atomic::Ordering};
 use tokio_util::sync::CancellationToken;
+
+/// Every `resource` type.
+static RESOURCES: &[&dyn Resource] = &[
+    // One a line.
+    &Lifecycle(gkeform_gke::Kind::Cluster),
+    &Lifecycle(gkeform_gke::Kind::Pool),
+    &project::Service,
+    &project::ServiceIdentity,
+];
+
+/// Every `data` type.
+static DATA_SOURCES: &[&dyn DataSource] = &[
+    // One a line.
+    &ClusterSource,
+    &project::ClientConfig,
+    &project::EngineVersions,
+    &project::Project,
+    &project::Zones,
+];
+
+/// Every `ephemeral` type. Each is a data source whose result the engine does not store.
+static EPHEMERALS: &[&dyn DataSource] = &[&project::ClientConfig];
 
 /// The provider, for `gkeform_plugin::serve`. The engine starts a process for each provider block.
 #[derive(Default)]
@@ -50,13 +77,13 @@ async fn reported<T: From<Diagnostic>>(call: impl Future<Output = Result<T>>) ->
     call.await.unwrap_or_else(Into::into)
 }
 
-fn upgraded(name: &str, version: i64, state: Value) -> Result<Value> {
+fn upgraded(context: &Context, name: &str, version: i64, state: Value) -> Result<Value> {
     let resource = resource(name)?;
     if version > resource.schema().version {
         return Err(Diagnostic::error(format!("This `{name}` was written by a newer provider"))
             .detail(format!("Its schema version is {version}. Upgrade gkeform to read it.")));
     }
-    resource.upgrade(version, state)
+    resource.upgrade(context, version, state)
 }
 
 #[async_trait]
@@ -102,7 +129,7 @@ impl Provider for GkeProvider {
     }
 
     fn upgrade(&self, name: &str, version: i64, state: Value) -> Outcome {
-        upgraded(name, version, state).map_or_else(Into::into, Into::into)
+        upgraded(self.context(), name, version, state).map_or_else(Into::into, Into::into)
     }
 
     fn move_state(&self, name: &str, request: MoveRequest) -> Outcome {
@@ -153,10 +180,10 @@ impl Provider for GkeProvider {
             }
         })
         .await;
-        match outcome.state.is_null() && has_errors(&outcome.diagnostics) {
-            true => Outcome { diagnostics: outcome.diagnostics, ..before.into() },
-            false => outcome,
+        if outcome.state.is_null() && has_errors(&outcome.diagnostics) {
+            return Outcome { diagnostics: outcome.diagnostics, ..before.into() };
         }
+        outcome
     }
 
     async fn import(&self, name: &str, id: &str) -> Outcome {

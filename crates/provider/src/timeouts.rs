@@ -1,6 +1,6 @@
 //! The `timeouts` block.
 
-use crate::Context;
+use crate::context::Context;
 use gkeform_client::Budget;
 use gkeform_model::time::parse_duration;
 use gkeform_value::{Attribute, Block, Diagnostic, NestedBlock, Nesting, Path, Type, Value};

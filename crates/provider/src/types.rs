@@ -1,12 +1,10 @@
 //! What a resource or a data source implements.
 
-use crate::Context;
+use crate::context::{Context, Result};
 use gkeform_client::Error;
+use gkeform_gke::wording::capitalized;
 use gkeform_plugin::{ApplyRequest, Outcome, Plan, PlanRequest, Stored, async_trait};
 use gkeform_value::{Diagnostic, Schema, Value};
-
-/// An error alone leaves the state as it was. To record state as well, put both in an `Outcome`.
-pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// A type of `resource`.
 #[async_trait]
@@ -23,7 +21,7 @@ pub trait Resource: Sync {
 
     /// Brings up to date a state that was written at `version`, no later than today's. Also serves
     /// `moved` blocks from another provider's type of the same name.
-    fn upgrade(&self, _version: i64, state: Value) -> Result<Value> {
+    fn upgrade(&self, _context: &Context, _version: i64, state: Value) -> Result<Value> {
         Ok(state)
     }
 
@@ -73,10 +71,7 @@ pub trait DataSource: Sync {
 ///
 /// `action` completes "Cannot …", as in `failure("read cluster prod", &error)`.
 pub fn failure(action: impl std::fmt::Display, error: &Error) -> Diagnostic {
-    let mut detail = error.to_string().trim_end().to_owned();
-    if let Some(first) = detail.get_mut(..1) {
-        first.make_ascii_uppercase();
-    }
+    let mut detail = capitalized(error.to_string().trim_end().into());
     if !detail.ends_with('.') {
         detail.push('.');
     }

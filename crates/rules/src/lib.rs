@@ -19,5 +19,4 @@ pub mod versions;
 pub use catalog::{Topic, rule, rules, topics};
 pub use check::{Input, check_cluster, check_pool, check_service};
 pub use finding::{Finding, Refusal, Severity};
-pub use gkeform_model::json::{UNKNOWN, unknown};
 pub use rule::{Evidence, Outcome, Rule, Scope};

@@ -40,6 +40,11 @@ impl Value {
         Self::Map(BTreeMap::new())
     }
 
+    /// A list of blocks that holds just this one.
+    pub fn one_block(block: Value) -> Self {
+        Self::List(vec![block])
+    }
+
     /// An attribute or map entry. Every part of an unknown value is unknown; anything else that
     /// is absent is null.
     pub fn get(&self, name: &str) -> &Value {

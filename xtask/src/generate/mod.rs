@@ -29,7 +29,7 @@ pub fn run(args: &Args) -> Result<()> {
     let [beta, stable] = [protos::source("v1beta1")?, protos::source("v1")?];
     let api = model::render(&document("v1")?, &document("v1beta1")?, [&beta, &stable])?;
     let files = [("crates/model/src/api.rs", api), ("docs/rules.md", rules::render())];
-    for (name, text) in files.into_iter().chain(gkeform_provider::reference_pages()) {
+    for (name, text) in files.into_iter().chain(gkeform_gke::reference::pages()) {
         let path = checkout().join(name);
         if args.check {
             let current = fs::read_to_string(&path).is_ok_and(|found| found == text);

@@ -6,9 +6,6 @@ use anyhow::Result;
 use gkeform_testkit::{Run, cargo, checkout};
 use std::{fs, path::PathBuf};
 
-/// Folders whose files are still part of a circle.
-const NOT_YET_CLEAN: [&str; 1] = ["crates/provider"];
-
 /// Crates that only compute, so that they can be used with no runtime and no credentials.
 const PURE: [&str; 5] = ["value", "model", "rules", "mapping", "gke"];
 
@@ -27,10 +24,6 @@ fn no_files_import_each_other_in_a_circle() -> Result<()> {
             }
         }
     }
-    let is_excused = |file: &PathBuf| {
-        NOT_YET_CLEAN.iter().any(|folder| file.starts_with(checkout().join(folder)))
-    };
-    circles.retain(|circle| !circle.files.iter().any(is_excused));
     let imports: Vec<String> = circles.into_iter().map(|circle| circle.imports).collect();
     assert!(imports.is_empty(), "these imports form circles:\n\n{}", imports.join("\n"));
     Ok(())

@@ -5,7 +5,7 @@ mod operations;
 mod queue;
 mod reconcile;
 
-pub use mutation::{Mutation, Target};
+pub use mutation::Mutation;
 pub(crate) use operations::Polling;
 pub use operations::Started;
 pub(crate) use queue::Queues;

@@ -1,50 +1,8 @@
 //! A request that changes a cluster or a pool.
 
 use crate::Method;
-use gkeform_model::{ClusterName, PoolName};
+use gkeform_model::Target;
 use serde_json::{Value, json};
-use std::fmt;
-
-/// What a change acts on. A change to a cluster runs alone; changes to its pools run side by side.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Target {
-    /// A cluster.
-    Cluster(ClusterName),
-    /// One pool.
-    Pool(PoolName),
-}
-
-impl Target {
-    /// The cluster, or the pool's cluster.
-    pub fn cluster(&self) -> &ClusterName {
-        match self {
-            Self::Cluster(name) => name,
-            Self::Pool(name) => &name.cluster,
-        }
-    }
-
-    pub(super) fn pool(&self) -> Option<&str> {
-        match self {
-            Self::Cluster(_) => None,
-            Self::Pool(name) => Some(&name.pool),
-        }
-    }
-
-    pub(crate) fn segments(&self) -> impl Iterator<Item = &str> {
-        let ClusterName { project, location, cluster } = self.cluster();
-        let pool = self.pool().into_iter().flat_map(|pool| ["nodePools", pool]);
-        ["projects", project, "locations", location, "clusters", cluster].into_iter().chain(pool)
-    }
-}
-
-impl fmt::Display for Target {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Cluster(name) => name.fmt(f),
-            Self::Pool(name) => name.fmt(f),
-        }
-    }
-}
 
 /// A request that starts an operation.
 #[derive(Clone, Debug, PartialEq)]

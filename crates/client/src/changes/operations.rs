@@ -1,8 +1,8 @@
 //! Waiting for operations.
 
 use super::queue::Turn;
-use crate::{Budget, Client, Error, Result, Target, http::server_of};
-use gkeform_model::{ApiError, ClusterName, Code, PoolName, json::JsonPath};
+use crate::{Budget, Client, Error, Result, http::server_of};
+use gkeform_model::{ApiError, ClusterName, Code, PoolName, Target, json::JsonPath};
 use serde_json::Value;
 use std::{fmt::Display, time::Duration};
 use tokio::time::Instant;

@@ -1,6 +1,7 @@
 //! Turns at changing a cluster, so that our own changes do not clash with each other.
 
-use crate::{Budget, Result, Target, lock::lock};
+use crate::{Budget, Result, lock::lock};
+use gkeform_model::Target;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
 use tokio::sync::{OwnedRwLockReadGuard, OwnedRwLockWriteGuard, RwLock};

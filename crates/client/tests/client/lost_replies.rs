@@ -1,9 +1,9 @@
 //! A change whose reply never comes is made once, and nobody else's is taken for it.
 
 use crate::support::*;
-use gkeform_client::{Budget, Client, Error, Mutation, Target};
+use gkeform_client::{Budget, Client, Error, Mutation};
 use gkeform_emulator::{Command, FaultKind, Speed};
-use gkeform_model::Code;
+use gkeform_model::{Code, Target};
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
 

@@ -2,8 +2,8 @@
 
 use crate::support::*;
 use futures_util::future::try_join_all;
-use gkeform_client::{Mutation, Target};
-use gkeform_model::json::JsonPath;
+use gkeform_client::Mutation;
+use gkeform_model::{Target, json::JsonPath};
 use serde_json::json;
 
 #[tokio::test]

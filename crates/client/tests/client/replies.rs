@@ -2,7 +2,8 @@
 
 use crate::support::*;
 use futures_util::future::join_all;
-use gkeform_client::{Budget, Client, Error, Mutation, Target};
+use gkeform_client::{Budget, Client, Error, Mutation};
+use gkeform_model::Target;
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::{collection, prelude::*, sample::select, test_runner::TestRunner};
 use serde_json::{Value, json};

@@ -1,9 +1,9 @@
 //! Servers to talk to, and clients that talk only to them.
 
 use axum::http::{HeaderMap, Method, StatusCode, Uri};
-use gkeform_client::{Auth, Budget, Client, Config, Endpoints, Mutation, Source, Target};
+use gkeform_client::{Auth, Budget, Client, Config, Endpoints, Mutation, Source};
 use gkeform_emulator::{Command, Emulator, Fault, FaultKind, Options};
-use gkeform_model::{ApiVersion, ClusterName};
+use gkeform_model::{ApiVersion, ClusterName, Target};
 use serde_json::{Value, json};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;

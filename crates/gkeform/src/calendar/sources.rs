@@ -2,16 +2,15 @@
 
 use crate::problem::problem;
 use anyhow::{Result, ensure};
+use gkeform_gke::{Kind, from_state::maintenance_policy};
 use gkeform_model::json::JsonPath;
 use gkeform_value::{
     Value,
     plan::{Plan, ShownState},
     state::State,
 };
-use serde_json::{Map, Value as Json, json};
+use serde_json::Value as Json;
 use std::fmt;
-
-const CLUSTER_TYPE: &str = "google_container_cluster";
 
 /// Which cluster a policy belongs to.
 pub struct Identity {
@@ -85,7 +84,7 @@ fn from_engine(document: &Json) -> Result<Vec<(Identity, Json)>> {
                 "run this on the state after the apply"
             )
         );
-        found.push((cluster, policy(block)));
+        found.push((cluster, maintenance_policy(&attributes)));
     }
     Ok(found)
 }
@@ -95,13 +94,13 @@ fn cluster_resources(document: &Json) -> Result<Vec<(String, Value)>> {
     let mut found = Vec::new();
     if document.has("resources") {
         for instance in State::from_json(document)?.instances() {
-            if instance.type_name == CLUSTER_TYPE {
+            if instance.type_name == Kind::Cluster.type_name() {
                 found.push((instance.address.clone(), instance.attributes.value()?));
             }
         }
     } else if document.has("resource_changes") || document.has("planned_values") {
         for change in Plan::from_json(document)?.resource_changes {
-            if change.type_name == CLUSTER_TYPE {
+            if change.type_name == Kind::Cluster.type_name() {
                 let after = change.after()?;
                 if !after.is_null() {
                     found.push((change.address, after));
@@ -110,7 +109,7 @@ fn cluster_resources(document: &Json) -> Result<Vec<(String, Value)>> {
         }
     } else {
         for instance in ShownState::from_json(document)?.instances {
-            if instance.type_name == CLUSTER_TYPE {
+            if instance.type_name == Kind::Cluster.type_name() {
                 found.push((instance.address, instance.attributes.value()?));
             }
         }
@@ -124,41 +123,4 @@ fn has_unknown_part(value: &Value) -> bool {
     value.is_unknown()
         || value.items().iter().any(has_unknown_part)
         || value.entries().iter().any(|(name, part)| is_read(name) && has_unknown_part(part))
-}
-
-/// A `maintenance_policy` block as the API writes it.
-fn policy(block: &Value) -> Json {
-    let text = |block: &Value, name: &str| Json::from(block.get(name).as_str());
-    let numbers = |block: &Value| -> Json {
-        block.first().entries().iter().map(|(name, number)| (name, number.as_i64())).collect()
-    };
-    let times = |block: &Value| json!({"startTime": text(block, "start_time"), "endTime": text(block, "end_time")});
-    let mut window = Json::Null;
-    if let Some(daily) = block.get("daily_maintenance_window").items().first() {
-        window["dailyMaintenanceWindow"] = times(daily);
-    }
-    if let Some(recurring) = block.get("recurring_window").items().first() {
-        window["recurringWindow"] =
-            json!({"window": times(recurring), "recurrence": text(recurring, "recurrence")});
-    }
-    if let Some(recurring) = block.get("recurring_maintenance_window").items().first() {
-        window["recurringMaintenanceWindow"] = json!({
-            "recurrence": text(recurring, "recurrence"),
-            "delayUntil": numbers(recurring.get("delay_until")),
-            "windowStartTime": numbers(recurring.get("window_start_time")),
-            "windowDuration": text(recurring, "window_duration"),
-        });
-    }
-    let mut exclusions = Map::new();
-    for block in block.get("maintenance_exclusion").items() {
-        let (mut exclusion, options) = (times(block), block.get("exclusion_options").first());
-        exclusion["maintenanceExclusionOptions"] = json!({
-            "scope": text(options, "scope"),
-            "endTimeBehavior": text(options, "end_time_behavior"),
-        });
-        let name = block.get("exclusion_name").as_str().unwrap_or_default();
-        exclusions.insert(name.into(), exclusion);
-    }
-    window["maintenanceExclusions"] = exclusions.into();
-    json!({"window": window})
 }

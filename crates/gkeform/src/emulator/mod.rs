@@ -139,7 +139,9 @@ fn clusters_in(file: &Path) -> Result<Vec<Value>> {
     for document in input::read_documents(file)? {
         match document {
             found if crate::state::is_state(&found) => {
-                clusters.extend(gkeform_provider::clusters_in_state(&found));
+                clusters.extend(gkeform_gke::from_state::clusters_in(
+                    &gkeform_value::state::State::from_json(&found)?,
+                )?);
             }
             Value::Array(list) => clusters.extend(list),
             Value::Object(mut reply) if reply.contains_key("clusters") => {

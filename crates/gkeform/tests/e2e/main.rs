@@ -6,6 +6,7 @@ mod field_reports;
 mod functions;
 mod harmless;
 mod install;
+mod losses;
 mod messages;
 mod migration;
 mod module;

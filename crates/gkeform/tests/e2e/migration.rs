@@ -1,14 +1,12 @@
 //! The steps of `docs/guides/migration.md`, there and back, with a refresh in every plan.
 
-use crate::site::{CLUSTER, CLUSTER_ID, Site, cluster, pool};
+use crate::site::{CLUSTER_ID, QUICK_POLLS, Site, cluster, pool};
 use anyhow::Result;
 use gkeform::providers::SOURCE;
 use gkeform_emulator::Command;
 use gkeform_model::json::JsonPath;
 use gkeform_testkit::{Engine, Provider};
 use serde_json::{Value, json};
-
-const QUICK_POLLS: &str = "provider \"google\" { poll_interval = \"100ms\" }\n";
 
 /// A production cluster, with `more` in each resource.
 fn production(more: &str) -> String {
@@ -48,24 +46,16 @@ fn production(more: &str) -> String {
     cluster(&format!("{arguments}{more}")) + &pool("web", &format!("{nodes}{more}")) + QUICK_POLLS
 }
 
-fn hand_over(site: &mut Site, engine: Engine, to: Provider) -> Result<()> {
-    let official = engine.source("hashicorp/google");
-    let [from, into] = if to == Provider::Ours { [&official, SOURCE] } else { [SOURCE, &official] };
-    site.workspace.switch_to(to)?;
-    site.workspace.run(&["state", "replace-provider", "-auto-approve", from, into])?.success()?;
-    site.workspace.assert_empty_plan()
-}
-
 #[test]
 fn the_whole_provider_is_swapped_there_and_back() -> Result<()> {
     for engine in Engine::BOTH {
         let mut site = Site::on(engine, Provider::Official)?;
         site.workspace.configure(&production(""))?;
         site.workspace.run(&["apply", "-auto-approve"])?.success()?;
-        hand_over(&mut site, engine, Provider::Ours)?;
+        site.hand_over(Provider::Ours)?;
         site.apply(&production("").replace("role = \"web\"", "tier = \"web\""))?;
         assert_eq!(site.cluster()["nodePools"][0]["config"]["labels"], json!({"tier": "web"}));
-        hand_over(&mut site, engine, Provider::Official)?;
+        site.hand_over(Provider::Official)?;
     }
     Ok(())
 }
@@ -73,8 +63,10 @@ fn the_whole_provider_is_swapped_there_and_back() -> Result<()> {
 #[test]
 fn a_cluster_that_booted_no_default_node_goes_back_with_ignore_changes() -> Result<()> {
     let mut site = Site::on(Engine::Terraform, Provider::Ours)?;
-    site.apply(&production(""))?;
-    let error = hand_over(&mut site, Engine::Terraform, Provider::Official).unwrap_err();
+    // With the count left out, GKE holds 0, and the official provider minds if one is written later.
+    site.apply(&production("").replace("initial_node_count       = 1", ""))?;
+    site.workspace.configure(&production(""))?;
+    let error = site.hand_over(Provider::Official).unwrap_err();
     assert!(error.to_string().contains("initial_node_count: 0 -> 1"), "{error}");
     site.workspace.configure(&production("lifecycle { ignore_changes = [initial_node_count] }"))?;
     site.workspace.assert_empty_plan()
@@ -109,17 +101,21 @@ fn generated_configuration_applies_as_it_is() -> Result<()> {
     {
         let site = Site::on(engine, Provider::Ours)?;
         site.apply(&config)?;
+        // A generated cluster has a block for every pool, so a pool's resource beside it would
+        // declare that pool twice. Each is generated on its own.
         let imports = gkeform_testkit::import_blocks(&site.workspace.state()?)?;
-        site.workspace.write("terraform.tfstate", "")?;
-        site.workspace.configure(&imports.replace("}", "provider = gke\n}"))?;
-        site.workspace.run(&["plan", "-generate-config-out=generated.tf"])?.success()?;
-        site.control(Command::ClearJournal)?;
-        site.workspace.apply()?.assert_empty()?;
-        assert_eq!(
-            (site.calls().len(), site.workspace.resource(CLUSTER)?.str_at("id")),
-            (0, CLUSTER_ID)
-        );
-        site.workspace.assert_empty_plan()?;
+        for import in imports.split_inclusive("}\n") {
+            site.workspace.write("terraform.tfstate", "")?;
+            site.workspace.configure(&import.replace("}", "provider = gke\n}"))?;
+            site.workspace.run(&["plan", "-generate-config-out=generated.tf"])?.success()?;
+            site.control(Command::ClearJournal)?;
+            site.workspace.apply()?.assert_empty()?;
+            let resources = site.workspace.resources()?;
+            assert_eq!((site.calls().len(), resources.len()), (0, 1));
+            assert!(resources.values().all(|it| it.str_at("id").starts_with(CLUSTER_ID)));
+            site.workspace.assert_empty_plan()?;
+            std::fs::remove_file(site.workspace.dir().join("generated.tf"))?;
+        }
     }
     Ok(())
 }
@@ -154,7 +150,7 @@ fn state_in_the_shapes_of_other_official_releases_plans_empty() -> Result<()> {
     let mut site = Site::on(Engine::Tofu, Provider::Official)?;
     site.workspace.configure(&production(""))?;
     site.workspace.run(&["apply", "-auto-approve"])?.success()?;
-    hand_over(&mut site, Engine::Tofu, Provider::Ours)?;
+    site.hand_over(Provider::Ours)?;
     let written = site.workspace.state()?;
     for rewrite in [version_8, version_5] {
         let mut state = written.clone();

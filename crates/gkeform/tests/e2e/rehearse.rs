@@ -221,12 +221,13 @@ const LABELS_FROM_SECRETS: &str = r#"
       name               = "main"
       location           = "us-central1-a"
       initial_node_count = 1
-      resource_labels = {
-        join   = var.join
-        nested = var.nested.team[0]
-        child  = module.child.label
-        public = var.public
-      }
+      # The provider quotes the key of a label, and leaves it to the rehearsal to hide.
+      resource_labels = merge(
+        { (var.join) = "a" },
+        { (var.nested.team[0]) = "b" },
+        { (module.child.label) = "c" },
+        { (var.public) = "d" },
+      )
     }
 "#;
 

@@ -1,7 +1,10 @@
 //! `google_client_config`: the provider's defaults and an access token.
 
 use super::outputs;
-use crate::{Context, DataSource, Result, context::known, failure};
+use crate::{
+    context::{Context, Result, known},
+    types::{DataSource, failure},
+};
 use gkeform_plugin::{Outcome, async_trait};
 use gkeform_value::{Attribute, Block, Schema, Type, Value};
 use std::sync::LazyLock;

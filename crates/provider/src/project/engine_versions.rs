@@ -1,7 +1,10 @@
 //! `google_container_engine_versions`: the Kubernetes versions on offer.
 
 use super::{block, outputs};
-use crate::{Context, DataSource, Result, context::known, failure};
+use crate::{
+    context::{Context, Result, known},
+    types::{DataSource, failure},
+};
 use gkeform_model::json::JsonPath;
 use gkeform_plugin::{Outcome, async_trait};
 use gkeform_value::{Attribute, Schema, Type, Value};

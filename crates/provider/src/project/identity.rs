@@ -1,7 +1,11 @@
 //! `google_project_service_identity`: the account that a Google service uses in a project.
 
 use super::{check_service, outputs, plan_service, project_and_service, service_block};
-use crate::{Context, Resource, Result, Timeouts, failure};
+use crate::{
+    context::{Context, Result},
+    timeouts::Timeouts,
+    types::{Resource, failure},
+};
 use gkeform_model::json::JsonPath;
 use gkeform_plugin::{ApplyRequest, Outcome, Plan, PlanRequest, Stored, async_trait};
 use gkeform_value::{Diagnostic, Schema, Type, Value};

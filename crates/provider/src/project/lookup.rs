@@ -1,7 +1,10 @@
 //! `google_project`: a project's number, parent, labels and billing account.
 
 use super::{block, outputs};
-use crate::{Context, DataSource, Result, context::known, failure};
+use crate::{
+    context::{Context, Result, known},
+    types::{DataSource, failure},
+};
 use gkeform_client::Error;
 use gkeform_model::{json::JsonPath, last_segment};
 use gkeform_plugin::{Outcome, async_trait};

@@ -14,7 +14,7 @@ pub use lookup::Project;
 pub use service::Service;
 pub use zones::Zones;
 
-use crate::{Context, Result};
+use crate::context::{Context, Result};
 use gkeform_model::last_segment;
 use gkeform_plugin::{Plan, PlanRequest};
 use gkeform_value::{Attribute, Block, Diagnostic, Type, Value};

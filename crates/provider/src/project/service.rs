@@ -2,7 +2,11 @@
 
 use super::{check_service, plan_service, project_and_service, service_block};
 use crate::settings::{DELETION_POLICIES, one_of};
-use crate::{Context, Resource, Result, Timeouts, failure};
+use crate::{
+    context::{Context, Result},
+    timeouts::Timeouts,
+    types::{Resource, failure},
+};
 use gkeform_client::{Budget, Client, Error};
 use gkeform_model::json::JsonPath;
 use gkeform_plugin::{ApplyRequest, Outcome, Plan, PlanRequest, Stored, async_trait};

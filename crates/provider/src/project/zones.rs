@@ -1,7 +1,11 @@
 //! `google_compute_zones`: the zones of a region.
 
 use super::block;
-use crate::{Context, DataSource, Result, context::known, failure, settings::one_of};
+use crate::{
+    context::{Context, Result, known},
+    settings::one_of,
+    types::{DataSource, failure},
+};
 use gkeform_model::{json::JsonPath, last_segment};
 use gkeform_plugin::{Outcome, async_trait};
 use gkeform_value::{Attribute, Diagnostic, Schema, Type, Value};

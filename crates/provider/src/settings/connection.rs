@@ -1,7 +1,7 @@
 //! The arguments that say where requests go, and as whom.
 
 use super::{Settings, variable_for};
-use crate::{Result, failure, timeouts::duration};
+use crate::{context::Result, timeouts::duration, types::failure};
 use gkeform_client::{Auth, Config, Endpoint, Endpoints, Impersonation, QuotaProject, Source};
 use gkeform_model::ApiVersion;
 use gkeform_value::{Diagnostic, Value};

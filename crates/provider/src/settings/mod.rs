@@ -9,8 +9,9 @@ mod validate;
 pub use schema::SCHEMA;
 pub use validate::{one_of, validate};
 
-use crate::{Attribution, Context};
+use crate::context::Context;
 use gkeform_client::Client;
+use gkeform_gke::cluster::labels::Attribution;
 use gkeform_model::last_segment;
 use gkeform_value::{Diagnostic, Value};
 use tokio_util::sync::CancellationToken;
@@ -98,7 +99,7 @@ impl<'a> Settings<'a> {
             client: self.client_config().map(Client::new),
             stop,
             applying: false.into(),
-            planned_clusters: Default::default(),
+            run: Default::default(),
         }
     }
 }

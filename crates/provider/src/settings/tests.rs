@@ -1,6 +1,6 @@
 use super::{SCHEMA, Settings, validate};
-use crate::Attribution;
 use gkeform_client::{Config, QuotaProject, Source};
+use gkeform_gke::cluster::labels::Attribution;
 use gkeform_model::ApiVersion;
 use gkeform_value::Value;
 use serde_json::json;

@@ -4,6 +4,7 @@
 //! is cut down to those clusters and what they refer to; other resources become the values that the
 //! state holds for them.
 
+mod losses;
 mod needs;
 mod recorded;
 mod render;
@@ -26,7 +27,8 @@ use crate::{
 };
 use anyhow::{Context, Result};
 use gkeform_emulator::Options;
-use gkeform_value::plan::Plan;
+use gkeform_value::{plan::Plan, state::State};
+use losses::Losses;
 use needs::Needs;
 use recorded::Recorded;
 use report::Report;
@@ -70,8 +72,8 @@ enum Disruption {
 
 pub fn run(args: &Args, settings: &Settings) -> Result<ExitCode> {
     let mut secrets = Secrets::default();
-    let report = match make_report(args, settings, &mut secrets) {
-        Ok(report) => report,
+    let (report, losses) = match make_report(args, settings, &mut secrets) {
+        Ok(found) => found,
         Err(error) => {
             return Err(problem::edit_messages(&error, |texts| secrets.hide_in_texts(texts))?);
         }
@@ -79,10 +81,9 @@ pub fn run(args: &Args, settings: &Settings) -> Result<ExitCode> {
     let shown = secrets.hide_in(&report, &report::OWN_FIELDS)?;
     std::io::stdout().write_all(render::render(&shown, args.format)?.as_bytes())?;
 
-    // The gates read the report as it was found, so that hiding cannot change their answer.
     let disrupts = |disruption: &Disruption| match disruption {
-        Disruption::Replacement => report.replaces_or_deletes(),
-        Disruption::Recreation => report.recreates_nodes(),
+        Disruption::Replacement => losses.replaces_or_deletes,
+        Disruption::Recreation => losses.recreates_nodes,
     };
     if !report.succeeded {
         Ok(ExitCode::FAILURE)
@@ -94,7 +95,11 @@ pub fn run(args: &Args, settings: &Settings) -> Result<ExitCode> {
 }
 
 /// Rehearses the change. Adds to `secrets` as it goes, so that they serve for its errors too.
-fn make_report(args: &Args, settings: &Settings, secrets: &mut Secrets) -> Result<Report> {
+fn make_report(
+    args: &Args,
+    settings: &Settings,
+    secrets: &mut Secrets,
+) -> Result<(Report, Losses)> {
     let (state, document) = state::read(&args.state)?;
     secrets.add_state(&state)?;
     let invocation = Invocation::parse(&[&["plan".to_owned()], &args.plan_flags[..]].concat())?;
@@ -117,23 +122,28 @@ fn make_report(args: &Args, settings: &Settings, secrets: &mut Secrets) -> Resul
     hazards::refuse(needs.hazards(), &settings.allow)?;
     let set = rewrite::build(&engine, &folder, &needs, &recorded)?;
 
-    let clusters = gkeform_provider::clusters_in_state(&document);
+    let clusters = gkeform_gke::from_state::clusters_in(&state)?;
     let cloud =
         Cloud::start(Options { clusters, ..settings.behaviour.options()? }, &folder, settings)?;
-    let run = Run { engine: &engine, folder: &folder, cloud: &cloud, set };
+    let run = Run { engine: &engine, folder: &folder, cloud: &cloud, state: &state, set };
     let mut report = Report { left_out: needs.left_out(), ..Report::default() };
-    run.rehearse(&invocation, &mut report, secrets)?;
-    report.add_journal(&cloud.emulator.journal());
+    let mut losses = Losses::default();
+    run.rehearse(&invocation, &mut report, &mut losses, secrets)?;
+    let journal = cloud.emulator.journal();
+    losses.add_journal(&journal);
+    report.add_journal(&journal);
+    report.add_losses(&losses);
     if !report.succeeded {
         report.refused_hosts = cloud.refused_hosts();
     }
-    Ok(report)
+    Ok((report, losses))
 }
 
 struct Run<'a> {
     engine: &'a Engine<'a>,
     folder: &'a Folder,
     cloud: &'a Cloud,
+    state: &'a State,
     set: rewrite::Set,
 }
 
@@ -142,6 +152,7 @@ impl Run<'_> {
         &self,
         invocation: &Invocation,
         report: &mut Report,
+        losses: &mut Losses,
         secrets: &mut Secrets,
     ) -> Result<()> {
         let mut plan = invocation.words_for(&self.folder.outputs())?;
@@ -154,6 +165,7 @@ impl Run<'_> {
         let shown = Plan::from_json(shown)?;
         secrets.add_plan(&shown)?;
         report.add_plan(&shown);
+        losses.add_plan(&shown, self.state)?;
         if !self.step(&["apply", "-json", PLAN], report)?.0 {
             return Ok(());
         }

@@ -2,6 +2,7 @@
 
 use crate::{config::Module, sandbox::hazards::module_prefix};
 use anyhow::Result;
+use gkeform_gke::Kind;
 use gkeform_model::json::JsonPath;
 use gkeform_value::state::{InstanceKey, Resource, State};
 use regex_lite::Regex;
@@ -9,7 +10,7 @@ use serde_json::{Map, Value};
 use std::{collections::BTreeMap, sync::LazyLock};
 
 /// The types that a rehearsal is about.
-pub const GKE_TYPES: [&str; 2] = ["google_container_cluster", "google_container_node_pool"];
+pub const GKE_TYPES: [&str; 2] = [Kind::Cluster.type_name(), Kind::Pool.type_name()];
 
 pub struct Recorded<'a> {
     pub lineage: &'a Value,

@@ -77,15 +77,15 @@ fn operation(operation: &Operation) -> String {
 }
 
 fn loss(loss: &PoolLoss) -> String {
-    let fates = [
-        (loss.recreated, "recreated"),
-        (loss.recreated_later, "recreated in a later maintenance window"),
-        (loss.deleted, "deleted"),
-    ];
-    let fates = fates.iter().filter(|(nodes, _)| *nodes > 0);
-    let fates: Vec<_> =
-        fates.map(|(nodes, fate)| format!("{} {fate}", count(*nodes, "node"))).collect();
-    format!("pool {}: {} ({})", loss.pool, fates.join(", "), short(&loss.cluster))
+    let fates = ["recreated", "recreated in a later maintenance window", "deleted"];
+    let mut parts = Vec::new();
+    for (nodes, fate) in loss.counts().into_iter().zip(fates).filter(|(nodes, _)| !nodes.is_zero())
+    {
+        parts.push(format!("{nodes} {fate}"));
+    }
+    let pool =
+        if loss.pool.is_empty() { "all pools".into() } else { format!("pool {}", loss.pool) };
+    format!("{pool}: {} ({})", parts.join(", "), short(&loss.cluster))
 }
 
 /// `cluster NAME in LOCATION`, for a cluster's full name.

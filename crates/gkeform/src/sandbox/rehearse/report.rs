@@ -1,7 +1,8 @@
 //! What a rehearsal found. As JSON this is a public format.
 
-use super::recorded::GKE_TYPES;
+use super::losses::Losses;
 use gkeform_emulator::Journal;
+use gkeform_gke::{Count, Kind};
 use gkeform_value::{
     Mode, Path, Segment,
     plan::{Action, Plan},
@@ -54,14 +55,39 @@ pub struct Operation {
     pub modelled_seconds: u64,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+/// Where a number is only roughly known, it is the most that it can be, and `ranges` has its bounds.
+#[derive(Serialize, Deserialize)]
 pub struct PoolLoss {
     pub cluster: String,
+    /// Empty for all nodes of a cluster whose pools cannot be listed, as on Autopilot.
     pub pool: String,
     pub recreated: u64,
     /// In a later maintenance window.
     pub recreated_later: u64,
     pub deleted: u64,
+    /// By the name of the field above.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub ranges: BTreeMap<String, Range>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Range {
+    pub least: u64,
+    /// `None` if nothing bounds the number.
+    pub most: Option<u64>,
+}
+
+const LOSS_FIELDS: [&str; 3] = ["recreated", "recreated_later", "deleted"];
+
+impl PoolLoss {
+    /// The nodes that are recreated now, recreated later, and deleted.
+    pub fn counts(&self) -> [Count; 3] {
+        let numbers = [self.recreated, self.recreated_later, self.deleted];
+        std::array::from_fn(|index| match self.ranges.get(LOSS_FIELDS[index]) {
+            Some(&Range { least, most }) => Count { least, most },
+            None => Count::exactly(numbers[index]),
+        })
+    }
 }
 
 impl Report {
@@ -74,26 +100,15 @@ impl Report {
             self.changes.push(ResourceAction {
                 action: change.action().verb().into(),
                 address: change.address.clone(),
-                is_gke: GKE_TYPES.contains(&change.type_name.as_str()),
+                is_gke: Kind::of(&change.type_name).is_some(),
                 forced_by: change.replace_paths().iter().map(without_indexes).collect(),
             });
         }
     }
 
     pub fn add_journal(&mut self, journal: &Journal) {
-        let mut losses = BTreeMap::<_, PoolLoss>::new();
         for record in journal.operations.iter().filter(|record| record.method.is_some()) {
             let cluster = record.cluster.to_string();
-            for impact in
-                record.pools.iter().filter(|it| it.recreated + it.recreated_later + it.deleted > 0)
-            {
-                let (cluster, pool) = (cluster.clone(), impact.pool.clone());
-                let place = losses.entry((cluster.clone(), pool.clone()));
-                let loss = place.or_insert(PoolLoss { cluster, pool, ..PoolLoss::default() });
-                loss.recreated += impact.recreated;
-                loss.recreated_later += impact.recreated_later;
-                loss.deleted += impact.deleted;
-            }
             self.modelled_seconds += record.modelled_seconds;
             self.refused_by_gke.extend(record.error.clone());
             self.operations.push(Operation {
@@ -105,7 +120,6 @@ impl Report {
                 modelled_seconds: record.modelled_seconds,
             });
         }
-        self.pools = losses.into_values().collect();
         // After a success, a refusal was only a wait or a try that the provider had an answer to.
         for refusal in journal.refusals.iter().filter(|_| !self.succeeded) {
             self.refused_by_gke.push(format!("{}: {}", refusal.method, refusal.message));
@@ -115,19 +129,25 @@ impl Report {
         self.errors.dedup();
     }
 
-    pub fn replaces_or_deletes(&self) -> bool {
-        self.does("replace") || self.does("delete")
-    }
-
-    pub fn recreates_nodes(&self) -> bool {
-        let replaced = self.does("replace");
-        self.pools
-            .iter()
-            .any(|it| it.recreated + it.recreated_later > 0 || replaced && it.deleted > 0)
-    }
-
-    fn does(&self, action: &str) -> bool {
-        self.changes.iter().any(|change| change.is_gke && change.action == action)
+    pub fn add_losses(&mut self, losses: &Losses) {
+        for ((cluster, pool), counts) in &losses.pools {
+            // A number that nothing bounds must not read as zero to a program that ignores `ranges`.
+            let [recreated, recreated_later, deleted] =
+                counts.map(|count| count.most.unwrap_or(count.least.max(1)));
+            let mut ranges = BTreeMap::new();
+            for (field, count) in LOSS_FIELDS.iter().zip(counts).filter(|(_, it)| !it.is_exact()) {
+                ranges.insert(field.to_string(), Range { least: count.least, most: count.most });
+            }
+            let (cluster, pool) = (cluster.clone(), pool.clone());
+            self.pools.push(PoolLoss {
+                cluster,
+                pool,
+                recreated,
+                recreated_later,
+                deleted,
+                ranges,
+            });
+        }
     }
 }
 

@@ -134,13 +134,14 @@ fn an_import_adopts_arguments_that_matter_only_at_creation() -> Result<()> {
 }
 
 #[test]
-fn a_default_pool_that_is_removed_boots_no_node_and_never_forces_a_replacement() -> Result<()> {
+fn a_removed_default_pool_with_no_count_boots_no_node_and_never_forces_a_replacement() -> Result<()>
+{
     let site = Site::new()?;
     let config = |account: &str| {
         let node_config = format!(
             "node_config {{ service_account = \"{account}@test-project.iam.gserviceaccount.com\" }}"
         );
-        cluster(&format!("{NO_DEFAULT_POOL}initial_node_count = 1\n{node_config}"))
+        cluster(&format!("{NO_DEFAULT_POOL}{node_config}"))
     };
     site.workspace.configure(&config("first"))?;
     site.fault(Fault::new(gkeform_emulator::FaultKind::StockOut))?;

@@ -2,8 +2,6 @@
 
 use super::*;
 use gkeform_emulator::{FaultKind, Speed};
-use gkeform_testkit::{Run, wait_until};
-use std::process::{Child, Stdio};
 
 /// A create that needs two more steps after its own operation.
 fn with_follow_ups(more: &str) -> String {
@@ -12,23 +10,6 @@ fn with_follow_ups(more: &str) -> String {
 }
 
 impl Site {
-    /// Starts an apply, and returns once GKE is at work on a create that never ends by itself.
-    fn start_creating(&self, text: &str) -> Result<Child> {
-        self.workspace.configure(text)?;
-        self.control(Command::Speed(Speed::Stepped))?;
-        let mut command = self.workspace.command(&["apply", "-auto-approve"])?;
-        let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-        wait_until("the create is polled", || {
-            Ok(self.emulator.journal().requests.contains_key("operations.get"))
-        })?;
-        Ok(child)
-    }
-
-    fn let_gke_finish(&self) -> Result<()> {
-        self.control(Command::FinishOperations)?;
-        self.control(Command::Speed(Speed::Instant))
-    }
-
     fn assert_finishes_without_a_rebuild(&self, text: &str) -> Result<()> {
         assert_eq!(self.apply(text)?.changes(), [format!("update {CLUSTER}")]);
         assert_eq!(self.calls().len(), 2, "{:?}", self.calls());
@@ -43,9 +24,7 @@ impl Site {
 fn after_ctrl_c_the_next_apply_makes_the_remaining_steps() -> Result<()> {
     for engine in Engine::BOTH {
         let site = Site::on(engine, Provider::Ours)?;
-        let mut child = site.start_creating(&with_follow_ups(""))?;
-        std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).succeed()?;
-        assert!(!child.wait()?.success());
+        site.interrupt_apply(&with_follow_ups(""), Interruption::CtrlC)?;
         // A plan does not wait for the create.
         assert_eq!(site.workspace.plan()?.changes(), [format!("update {CLUSTER}")]);
         site.let_gke_finish()?;
@@ -77,9 +56,7 @@ fn after_a_timeout_the_error_prints_the_untaint_step() -> Result<()> {
 #[test]
 fn after_a_kill_the_error_prints_the_import_step() -> Result<()> {
     let site = Site::new()?;
-    let mut child = site.start_creating(&with_follow_ups(""))?;
-    child.kill()?;
-    child.wait()?;
+    site.interrupt_apply(&with_follow_ups(""), Interruption::EngineKilled)?;
     site.let_gke_finish()?;
     let error = site.failed_apply(&with_follow_ups(""))?;
     assert_says(

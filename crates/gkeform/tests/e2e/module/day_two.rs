@@ -5,7 +5,7 @@ use gkeform_model::json::JsonPath;
 use gkeform_testkit::{Emulator, Engine, Options, Provider, Workspace};
 use serde_json::json;
 
-const MODULE: &str = "../../modules/gke";
+pub const MODULE: &str = "../../modules/gke";
 const POOL: &str = r#"module.gke.google_container_node_pool.this["web"]"#;
 
 /// A call of the module with what it requires, and `inputs`.
@@ -35,16 +35,13 @@ fn start(engine: Engine, inputs: &str) -> Result<(Emulator, Workspace)> {
 
 #[test]
 fn a_replaced_pool_is_ready_under_a_new_name_before_the_old_one_goes() -> Result<()> {
-    let with_driver = |driver: &str| {
-        format!(
-            r#"node_pools = {{ web = {{ machine_type = "g2-standard-4", gpu = {{ type = "nvidia-l4", driver = "{driver}" }} }} }}"#
-        )
-    };
+    let with_pods =
+        |pods: u32| format!("node_pools = {{ web = {{ max_pods_per_node = {pods} }} }}");
     for engine in Engine::BOTH {
-        let (emulator, workspace) = start(engine, &with_driver("DEFAULT"))?;
+        let (emulator, workspace) = start(engine, &with_pods(64))?;
         let (old, earlier) = (workspace.resource(POOL)?, emulator.journal().operations.len());
         assert_eq!(emulator.journal().nodes_booted(), 1);
-        workspace.configure(&call(MODULE, &with_driver("LATEST")))?;
+        workspace.configure(&call(MODULE, &with_pods(32)))?;
         assert_eq!(workspace.apply()?.changes(), [format!("replace {POOL}")]);
 
         let operations = emulator.journal().operations.split_off(earlier);

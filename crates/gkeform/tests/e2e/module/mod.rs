@@ -1,6 +1,6 @@
 //! `modules/gke`, and the examples in its pages.
 
-mod day_two;
+pub mod day_two;
 mod inputs;
 
 use anyhow::{Result, ensure};

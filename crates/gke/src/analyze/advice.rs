@@ -1,0 +1,124 @@
+//! What a user should know about a change, apart from its impact and the rules' findings.
+
+use crate::{
+    common::find_pool,
+    pool::{declared::DeclaredPool, names::is_generated_from, state::autoscaling_limit},
+    size::Size,
+    wording::with_import_step,
+};
+use gkeform_mapping::{Goal, Observed, Omitted};
+use gkeform_model::{PoolName, Target, json::JsonPath, version};
+use gkeform_value::{Diagnostic, Path, Value};
+use serde_json::Value as Json;
+
+/// For a pool that changes in place, and ends with this `size`.
+pub fn on_pool_update(pool: &DeclaredPool, observed: &Observed, size: &Size) -> Vec<Diagnostic> {
+    let warn = |what: String, detail: String| {
+        let summary = format!("Node pool `{}`: {what}", pool.name);
+        Diagnostic::warning(summary).detail(detail).at(pool.path.clone())
+    };
+    let (goal, total) = (&pool.goal, size.total());
+    let mut warnings = Vec::new();
+
+    let running = observed.api.str_at("version");
+    if let Some(wanted) = goal.wanted.get("version").as_str()
+        && goal.asks_for("version")
+        && version::is_older(wanted, running)
+    {
+        let detail = format!("Its nodes run {running}. To keep that, set the version to it.");
+        warnings.push(warn(format!("the nodes will go back to version {wanted}"), detail));
+    }
+
+    let zones = match size {
+        Size::PerZone(zones) => zones.len(),
+        _ => observed.api.list_at("locations").len(),
+    };
+    for (path, factor) in
+        [("autoscaling.min_node_count", zones), ("autoscaling.total_min_node_count", 1)]
+    {
+        let Some(minimum) = goal.wanted.get_nested(path).as_i64() else { continue };
+        let needed = i128::from(minimum) * factor as i128;
+        if goal.asks_for(path) && total.most.is_some_and(|most| i128::from(most) < needed) {
+            let detail = format!(
+                "It runs {total} and `{path}` will be {minimum}, but the autoscaler adds nodes only \
+                 for waiting pods. To grow it now, also set `node_count` to the size per zone that you want."
+            );
+            warnings.push(warn("it will be below its new minimum".into(), detail));
+        }
+    }
+    let lowers_limit = ["autoscaling.max_node_count", "autoscaling.total_max_node_count"]
+        .iter()
+        .any(|path| goal.asks_for(path));
+    if let Some(limit) = autoscaling_limit(&goal.wanted, zones)
+        && lowers_limit
+        && limit < total.least
+    {
+        let detail = format!(
+            "It runs {total} and its maximum will be {limit}. The autoscaler adds no more, and \
+             drains the nodes whose pods have room elsewhere."
+        );
+        warnings.push(warn("it will be above its new maximum".into(), detail));
+    }
+    warnings
+}
+
+/// Changes in the extra fields that no call can make. They never cause a replacement.
+pub fn on_fixed_extras(goal: &Goal, held: &Json, root: &Path) -> Vec<Diagnostic> {
+    let argument = goal.table.extra_argument;
+    let mut problems = Vec::new();
+    for path in goal.pending_extras(held).iter().filter(|path| goal.table.route(path).is_none()) {
+        let detail = format!(
+            "`{path}` is fixed at creation, and this argument never causes a replacement. Undo the \
+             change, or plan with `-replace`."
+        );
+        let problem = Diagnostic::error(format!("Cannot change this in `{argument}`"));
+        problems.push(problem.detail(detail).at(root.attr(argument)));
+    }
+    problems
+}
+
+/// Entries that an import found and the configuration lacks. They may be another tool's.
+pub fn on_unowned_entries(goal: &Goal, prior: &Value, root: &Path) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for argument in goal.asked() {
+        let wanted = goal.wanted.get_nested(&argument.path);
+        if !argument.shared || argument.omitted == Omitted::Derived || !wanted.is_wholly_known() {
+            continue;
+        }
+        let (mut left, wanted) = (keys_of(prior.get_nested(&argument.path)), keys_of(wanted));
+        left.retain(|key| !wanted.contains(key));
+        if left.is_empty() {
+            continue;
+        }
+        let detail = format!(
+            "The import found `{}`, which the configuration lacks and another tool may have added. \
+             To remove one, add it to the configuration, apply, and then take it out again.",
+            left.join("`, `")
+        );
+        let summary = format!("Entries of `{}` are left as they are", argument.path);
+        warnings
+            .push(Diagnostic::warning(summary).detail(detail).at(argument.attribute_path(root)));
+    }
+    warnings
+}
+
+/// The keys of a map of labels, or of a list of taints.
+fn keys_of(entries: &Value) -> Vec<&str> {
+    let of_blocks = entries.items().iter().filter_map(|block| block.get("key").as_str());
+    entries.entries().keys().map(String::as_str).chain(of_blocks).collect()
+}
+
+/// An apply that was killed leaves a pool whose generated name is in no state, and no later create
+/// would meet that name.
+pub fn on_stray_twin(goal: &Goal, cluster: &Json) -> Option<Diagnostic> {
+    let prefix = goal.wanted.get("name_prefix").as_nonempty_str()?;
+    let names = cluster.list_at("nodePools").iter().map(|pool| pool.str_at("name"));
+    let twin = names
+        .filter(|name| is_generated_from(name, prefix))
+        .filter_map(|name| find_pool(cluster, name))
+        .find(|pool| goal.pending(&goal.observe(pool).state).is_empty())?;
+    let twin = PoolName::parse(twin.str_at("selfLink"))?;
+    let summary = format!("Node pool `{}` has this prefix and these settings already", twin.pool);
+    let warning = Diagnostic::warning(summary).detail("This plan creates another one.");
+    Some(with_import_step(warning, &Target::Pool(twin)).at("name_prefix"))
+}

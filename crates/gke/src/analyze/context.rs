@@ -1,0 +1,65 @@
+//! The input of an analysis, with a stand-in for each fact that is missing.
+
+use crate::{
+    common::{Kind, is_unfinished, name_of},
+    facts::Facts,
+    from_state::{cluster_from_state, pool_from_state},
+    notes::Notes,
+    pool::{declared::Surroundings, state::size_in_state},
+    size::Size,
+};
+use gkeform_mapping::{Inputs, Site};
+use gkeform_model::json::JsonPath;
+use gkeform_value::Value;
+use serde_json::Value as Json;
+use std::borrow::Cow;
+
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub before: &'a Value,
+    pub after: &'a Value,
+    pub config: &'a Value,
+    pub notes: &'a Notes,
+    pub site: &'a Site,
+    pub facts: &'a Facts<'a>,
+}
+
+impl<'a> Context<'a> {
+    pub fn inputs(&self) -> Inputs<'a> {
+        Inputs { config: self.config, prior: self.before, site: self.site }
+    }
+
+    pub fn surroundings(&self, cluster_changes_zones: bool) -> Surroundings<'a> {
+        let is_resumed = is_unfinished(self.before);
+        Surroundings {
+            site: self.site,
+            origin: self.notes.origin,
+            is_resumed,
+            cluster_changes_zones,
+        }
+    }
+
+    /// The resource as GKE holds it, or else as prior state tells.
+    pub fn held(&self) -> Cow<'a, Json> {
+        match (self.facts.live, self.facts.kind) {
+            (Some(live), _) => Cow::Borrowed(live),
+            (None, Kind::Cluster) => Cow::Owned(cluster_from_state(self.before)),
+            (None, Kind::Pool) => Cow::Owned(pool_from_state(self.before, self.site)),
+        }
+    }
+
+    /// The size of the API's `pool`, which is this resource or one of its pools.
+    pub fn size_of(&self, pool: &Json) -> Size {
+        if let (Some(groups), Some(_)) = (self.facts.groups, self.facts.live) {
+            return Size::of_groups(pool, groups);
+        }
+        let state = match self.facts.kind {
+            Kind::Pool => Some(self.before),
+            Kind::Cluster => {
+                let mut listed = self.before.get("node_pool").items().iter();
+                listed.find(|entry| name_of(entry) == pool.str_at("name"))
+            }
+        };
+        state.map_or(Size::Unknown, |state| size_in_state(state, self.before, self.notes))
+    }
+}

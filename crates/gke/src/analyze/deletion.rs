@@ -1,0 +1,73 @@
+//! Deleting a cluster or a pool, for good or as half of a replacement.
+
+use super::{context::Context, forecast::Forecast};
+use crate::{
+    change_set::{Action, ChangeSet, Work},
+    common::{Kind, is_abandoned, name_of, skips_pools},
+    facts::Successor,
+    impact::Fate,
+    pool::{self, succession::size_to_take_over},
+    size::{Count, Size},
+};
+use gkeform_model::json::JsonPath;
+use gkeform_value::Value;
+use serde_json::Value as Json;
+
+pub fn analyze(cx: &Context, action: Action) -> ChangeSet {
+    let fate = match (&action, cx.facts.kind) {
+        (Action::Replace(forced), Kind::Pool) => {
+            let keeps_name = name_of(cx.config) == name_of(cx.before);
+            Fate::Replaced { forced: forced.clone(), keeps_name }
+        }
+        (Action::Replace(_), Kind::Cluster) => {
+            Fate::Replaced { forced: Vec::new(), keeps_name: true }
+        }
+        _ => Fate::Deleted,
+    };
+    let mut changes = ChangeSet::new(cx.facts.kind.target(cx.before), action);
+    if is_abandoned(cx.before) {
+        return changes;
+    }
+    let held = cx.held();
+    let pools = match cx.facts.kind {
+        Kind::Cluster => pools_of(cx, &held),
+        Kind::Pool => vec![Forecast::of(held.as_ref().clone(), cx.size_of(&held))],
+    };
+    for mut pool in pools {
+        if let Some(successor) = cx.facts.successor {
+            prepare(successor, pool.impact.size.total(), cx, &mut changes);
+        }
+        pool.lose(fate.clone());
+        changes.impact.pools.push(pool.impact);
+    }
+    changes.add_stage([(changes.target.clone(), Work::Delete)]);
+    changes
+}
+
+/// The pools of the cluster `held`, as they are before the apply.
+pub fn pools_of(cx: &Context, held: &Json) -> Vec<Forecast> {
+    let is_autopilot = held.is_true("autopilot.enabled");
+    if is_autopilot || (skips_pools(cx.before) && cx.facts.live.is_none()) {
+        return vec![Forecast::of_unlisted_nodes(is_autopilot)];
+    }
+    let pools = held.list_at("nodePools").iter();
+    pools.map(|pool| Forecast::of(pool.clone(), cx.size_of(pool))).collect()
+}
+
+/// An old pool of this many nodes goes only when its successor is healthy, and as large.
+fn prepare(successor: &Successor, old: Count, cx: &Context, changes: &mut ChangeSet) {
+    let live = &successor.live;
+    let target = changes.pool_target(live.str_at("name"));
+    changes.add_stage([(target.clone(), Work::AwaitHealthy)]);
+
+    let size = cx.facts.groups.map_or(Size::Unknown, |groups| Size::of_groups(live, groups));
+    let Size::PerZone(zones) = &size else { return };
+    let settings = pool::state::stored(live, None, &Value::Null, None);
+    let needed = size_to_take_over(old, &settings, zones.len());
+    let largest = zones.values().copied().max().unwrap_or(0);
+    let is_smaller = size.total().least < old.least.min(needed * zones.len() as u64);
+    if is_smaller && !successor.has_fixed_size {
+        // A resize sets every zone, and must not drain one that the autoscaler has filled already.
+        changes.add_stage([(target, Work::Grow(needed.max(largest)))]);
+    }
+}

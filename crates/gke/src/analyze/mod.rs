@@ -1,0 +1,15 @@
+//! From a resource's two values to the [`ChangeSet`](crate::ChangeSet) between them.
+
+mod advice;
+mod cluster;
+mod context;
+mod deletion;
+mod entry;
+mod forecast;
+mod inline;
+mod pool;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+pub use entry::analyze;

@@ -1,0 +1,124 @@
+//! Creating and updating a pool.
+
+use super::{
+    advice,
+    context::Context,
+    forecast::{Forecast, reasons_for, zone_count},
+    rules,
+};
+use crate::{
+    accepted::Accepted,
+    change_set::{Action, ChangeSet, Work},
+    common::is_unfinished,
+    findings::Checked,
+    notes::Origin,
+    pool::declared::{DeclaredPool, PoolChange, Role, observe},
+    rows::disruptions::{Effect, OF_POOL},
+};
+use gkeform_mapping::{Order, Request};
+use gkeform_model::json::JsonPath;
+use gkeform_value::{Diagnostic, Path};
+use serde_json::Value as Json;
+
+/// A pool resource.
+pub fn analyze(cx: &Context) -> ChangeSet {
+    let Context { before, after, config, facts, .. } = *cx;
+    let change = PoolChange {
+        role: Role::Resource,
+        path: Path::root(),
+        config,
+        prior: before,
+        planned: after,
+    };
+    let mut pool = DeclaredPool::new(change, cx.surroundings(facts.cluster_changes_zones));
+    let action = if before.is_null() { Action::Create } else { Action::Update };
+    let mut changes = ChangeSet::new(facts.kind.target(after), action);
+    let target = changes.target.clone();
+    let cluster = facts.cluster.unwrap_or(&Json::Null);
+
+    if before.is_null() {
+        let location = cx.site.location.as_deref();
+        if let (Some(old), Some(zones)) =
+            (facts.predecessor, zone_count(&pool.creation(), cluster, location))
+        {
+            pool.take_over(old, zones);
+        }
+        changes.desired = pool.creation();
+        changes.add_stage([(target.clone(), Work::Create(pool.creation()))]);
+        changes.add_stage([(target, update_work(&pool, Vec::new()))]);
+        changes.advise(advice::on_stray_twin(&pool.goal, cluster));
+        changes.findings.extend(rules::check(cx, &Checked::Pool, None, &changes.desired));
+        changes.impact.pools.push(Forecast::of_new(pool.creation(), cluster, location).impact);
+    } else {
+        let held = cx.held();
+        let mut forecast = Forecast::of(held.as_ref().clone(), cx.size_of(&held));
+        if facts.cluster_changes_zones && cluster.has("locations") {
+            // What that move does is the cluster's to name. This pool starts from where it ends.
+            forecast.move_to(&cluster["locations"], true);
+            forecast = Forecast::of(forecast.api, forecast.impact.size_after);
+        }
+        let update = follow_update(cx, &pool, &mut forecast);
+        if is_unfinished(before) {
+            changes.add_stage([(target.clone(), Work::AwaitHealthy)]);
+        }
+        changes.add_stage([(target, update_work(&pool, update.requests))]);
+        changes.advise(update.advice);
+        changes.findings.extend(rules::check(
+            cx,
+            &Checked::Pool,
+            Some(&update.held),
+            &update.desired,
+        ));
+        changes.desired = update.desired;
+        if forecast.is_touched() {
+            changes.impact.pools.push(forecast.impact);
+        }
+    }
+    changes.pools.push(pool);
+    changes
+}
+
+/// How a pool that exists reaches its goal.
+pub struct Update {
+    pub requests: Vec<Request>,
+    /// The pool before these requests, with its current size in place of the initial one.
+    pub held: Json,
+    pub desired: Json,
+    pub advice: Vec<Diagnostic>,
+}
+
+/// Works out the requests for a pool that exists, and follows `forecast` through them.
+pub fn follow_update(cx: &Context, pool: &DeclaredPool, forecast: &mut Forecast) -> Update {
+    let goal = &pool.goal;
+    let observed = observe(goal, &forecast.api, &forecast.impact.size_after, &Accepted::new());
+    let (requests, desired) = (goal.requests(&observed, true), goal.desired(&observed));
+    forecast.impact.path = pool.path.clone();
+    forecast.impact.is_blue_green = desired.str_at("upgradeSettings.strategy") == "BLUE_GREEN";
+    for request in &requests {
+        forecast.update(request, &desired);
+    }
+    if requests.iter().any(|request| request.is_merged) {
+        let recreates = |request: &&Request| {
+            let reasons = reasons_for(OF_POOL, request, &observed.api, &desired);
+            reasons
+                .iter()
+                .any(|it| matches!(it.effect, Effect::SurgesNodes(_) | Effect::UpgradesNodes(_)))
+        };
+        forecast.impact.rounds_if_unmerged =
+            goal.requests(&observed, false).iter().filter(recreates).count();
+    }
+
+    let mut advice = advice::on_pool_update(pool, &observed, &forecast.impact.size_after);
+    if !pool.is_new {
+        advice.extend(advice::on_fixed_extras(goal, &observed.api, &pool.path));
+    }
+    if cx.notes.origin == Origin::Imported {
+        advice.extend(advice::on_unowned_entries(goal, &pool.prior, &pool.path));
+    }
+    Update { requests, held: observed.api, desired, advice }
+}
+
+/// The step that brings a pool to its goal.
+pub fn update_work(pool: &DeclaredPool, requests: Vec<Request>) -> Work {
+    Work::Update { goal: pool.goal.clone(), orders: Order::Early..=Order::Last, requests }
+}

@@ -1,0 +1,1 @@
+//! Snapshots of what `analyze` says.

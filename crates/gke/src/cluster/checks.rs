@@ -1,0 +1,110 @@
+//! What a cluster's arguments get wrong among themselves. What GKE refuses is for the rules.
+
+use super::default_pool::{as_default_pool, removes_default};
+use crate::{
+    common::{name_of, skips_pools},
+    pool,
+    rows::CLUSTER,
+};
+use gkeform_mapping::{extra, zero::is_zero};
+use gkeform_value::{Diagnostic, Path, Value};
+use std::collections::HashSet;
+
+/// Checks what needs neither state nor GKE.
+pub fn validate(config: &Value) -> Vec<Diagnostic> {
+    let root = Path::root();
+    let mut problems = gkeform_mapping::validate(&CLUSTER.arguments, config, &root);
+    problems.extend(extra::validate(config, &CLUSTER, &root));
+    problems.extend(pool::plan::validate(&as_default_pool(config), &root));
+    let blocks = config.get("node_pool").items();
+    if !blocks.is_empty() && skips_pools(config) {
+        let detail = "Inline pools have to be read. Leave `skip_node_pool_refresh` out: a refresh \
+                      takes the same few requests however many pools there are.";
+        let problem =
+            Diagnostic::error("`skip_node_pool_refresh` is set beside `node_pool` blocks");
+        problems.push(problem.detail(detail).at("skip_node_pool_refresh"));
+    }
+    let abandoned: HashSet<&str> = config.get("abandoned_node_pools").strs().collect();
+    for (index, block) in blocks.iter().enumerate() {
+        let path = Path::from("node_pool").index(index);
+        problems.extend(pool::plan::validate(block, &path));
+        // A block with outputs is state that `ignore_changes` copied, and declares nothing.
+        if abandoned.contains(name_of(block)) && block.get("instance_group_urls").is_null() {
+            let summary = format!("Node pool `{}` is both declared and abandoned", name_of(block));
+            let detail = "Remove its `node_pool` block to let go of the pool, or take its name out \
+                          of `abandoned_node_pools` to keep it in this cluster resource.";
+            problems.push(Diagnostic::error(summary).detail(detail).at(path));
+        }
+    }
+    problems
+}
+
+/// What the arguments of a new cluster get wrong among themselves.
+pub fn of_new_cluster(config: &Value) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    let release = |name| config.get(name).as_nonempty_str()?.split('-').next();
+    let is_decided = !config.get("min_master_version").is_unknown()
+        && !config.get("remove_default_node_pool").is_unknown();
+    let nodes = release("node_version");
+    let differs = nodes.is_some() && nodes != release("min_master_version");
+    if differs && is_decided && !removes_default(config) {
+        let detail = "A new cluster's default pool starts at the control plane's version. Give \
+                      `min_master_version` the same version, or leave `node_version` out.";
+        let problem =
+            Diagnostic::error("Resource argument node_version differs from min_master_version");
+        problems.push(problem.detail(detail).at("node_version"));
+    }
+    if config.get("enable_autopilot").is_true() && removes_default(config) {
+        let detail =
+            "GKE owns the pools of an Autopilot cluster. Leave `remove_default_node_pool` out.";
+        let problem = Diagnostic::error("An Autopilot cluster has no default pool to remove");
+        problems.push(problem.detail(detail).at("remove_default_node_pool"));
+    }
+    problems
+}
+
+/// Settings that GKE would ignore. They stop a create. A cluster that exists gets a warning, since
+/// an error would block every other change to it.
+pub fn of_ignored_settings(config: &Value, prior: &Value) -> Vec<Diagnostic> {
+    if !config.get("enable_autopilot").is_true() {
+        return Vec::new();
+    }
+    let mut ignored = Vec::new();
+    let node_config = config.get("node_config");
+    if !is_zero(node_config)
+        && node_config.is_wholly_known()
+        && node_config != prior.get("node_config")
+    {
+        let fix = "Set the nodes' `service_account`, `oauth_scopes` and `boot_disk_kms_key` in \
+                   `cluster_autoscaling.auto_provisioning_defaults`, and their tags in \
+                   `node_pool_auto_config`. Then remove `node_config`.";
+        ignored.push(("node_config", Path::from("node_config"), fix));
+    }
+    for path in [
+        "cluster_autoscaling.auto_provisioning_defaults.disk_size",
+        "cluster_autoscaling.auto_provisioning_defaults.disk_type",
+        "cluster_autoscaling.auto_provisioning_defaults.image_type",
+    ] {
+        let Some(argument) = CLUSTER.argument(path) else { continue };
+        let written = config.get_nested(path);
+        let is = |other: &Value| match (written.as_str(), other.as_str()) {
+            (Some(written), Some(other)) => written.eq_ignore_ascii_case(other),
+            _ => written == other,
+        };
+        // Modules write the default where they mean to leave the argument out.
+        let asks_nothing = is_zero(written) || is(&argument.default) || is(prior.get_nested(path));
+        if !asks_nothing && !written.is_unknown() {
+            let fix = "Leave it out. A workload asks for what it needs in its own manifest.";
+            ignored.push((path, argument.attribute_path(&Path::root()), fix));
+        }
+    }
+    let report = |(name, path, fix)| {
+        let summary = format!("`{name}` has no effect on Autopilot");
+        let diagnostic =
+            if prior.is_null() { Diagnostic::error(summary) } else { Diagnostic::warning(summary) };
+        diagnostic
+            .detail(format!("GKE makes the nodes of an Autopilot cluster itself. {fix}"))
+            .at(path)
+    };
+    ignored.into_iter().map(report).collect()
+}

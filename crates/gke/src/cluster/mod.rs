@@ -1,0 +1,11 @@
+//! `google_container_cluster`, with the pools that it declares itself.
+
+pub mod checks;
+pub(crate) mod default_pool;
+pub(crate) mod inline;
+pub mod labels;
+mod matching;
+pub(crate) mod ownership;
+pub mod plan;
+pub(crate) mod request;
+pub mod state;

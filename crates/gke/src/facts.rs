@@ -1,0 +1,73 @@
+//! What is known about a change besides the resource's two values.
+
+use crate::{common::Kind, notes::Notes, size::Count};
+use gkeform_mapping::Forced;
+use gkeform_model::Groups;
+use gkeform_value::Value;
+use jiff::Timestamp;
+use serde_json::Value as Json;
+
+/// The input of [`analyze`](crate::analyze) beside the two values. Only the kind is needed. Each
+/// other fact makes the answer more exact, and without it the answer errs towards more disruption.
+#[derive(Clone, Copy)]
+pub struct Facts<'a> {
+    /// The type of the resource.
+    pub kind: Kind,
+    /// The configuration. Without it, an unknown value that GKE could choose is taken to be left out.
+    pub config: Option<&'a Value>,
+    /// Our notes on the resource.
+    pub notes: Option<&'a Notes>,
+    /// Why the resource is replaced, if it is. The list is empty if the plan gives no reason.
+    pub replacement: Option<&'a [Forced]>,
+    /// The resource as GKE holds it. Without it, the prior state stands in.
+    pub live: Option<&'a Json>,
+    /// The instance groups of its pools. Without them, sizes come from the prior state.
+    pub groups: Option<&'a Groups>,
+    /// For a pool, its cluster as it is to be.
+    pub cluster: Option<&'a Json>,
+    /// For a pool: the same apply changes its cluster's zones, which moves every pool.
+    pub cluster_changes_zones: bool,
+    /// For a new pool, the nodes of the pool that it replaces.
+    pub predecessor: Option<Count>,
+    /// For a pool that is to be deleted, the pool that has been created to take its place.
+    pub successor: Option<&'a Successor>,
+    /// What the rules need. Without it they are not run.
+    pub service: Option<&'a Service>,
+}
+
+impl Facts<'_> {
+    /// No fact but the resource's type.
+    pub fn of(kind: Kind) -> Self {
+        Self {
+            kind,
+            config: None,
+            notes: None,
+            replacement: None,
+            live: None,
+            groups: None,
+            cluster: None,
+            cluster_changes_zones: false,
+            predecessor: None,
+            successor: None,
+            service: None,
+        }
+    }
+}
+
+/// A pool that has been created to take another's place.
+pub struct Successor {
+    /// The pool as GKE holds it.
+    pub live: Json,
+    /// Its configuration sets its size, and it does not autoscale.
+    pub has_fixed_size: bool,
+}
+
+/// The service that a resource is sent to, and when.
+pub struct Service {
+    /// The version of the API, such as `v1beta1`.
+    pub api_version: Option<&'static str>,
+    /// The versions on offer in the resource's location.
+    pub server_config: Option<Json>,
+    /// The present instant.
+    pub now: Timestamp,
+}

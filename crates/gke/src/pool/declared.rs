@@ -1,0 +1,150 @@
+//! One pool that a configuration declares, and what it is to become.
+
+use super::succession::{has_fixed_size, size_to_take_over};
+use crate::{
+    accepted::{Accepted, confirm_floating_versions, leave_floating_versions_alone},
+    common::name_of,
+    notes::Origin,
+    rows::POOL,
+    size::{Count, Size},
+};
+use gkeform_mapping::{Goal, Observed, Site, asked_for, zero::is_zero};
+use gkeform_model::json::{JsonPath, unknown};
+use gkeform_value::{Path, Value};
+use serde_json::Value as Json;
+use std::sync::Arc;
+
+/// How a pool is declared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// By a resource of its own.
+    Resource,
+    /// By a `node_pool` block. It has this position in the planned list, if that is known.
+    Block(Option<usize>),
+    /// By the cluster's `node_config` and `node_version`.
+    DefaultPool,
+}
+
+/// A pool's arguments on their way from prior state to the plan.
+pub struct PoolChange<'a> {
+    pub role: Role,
+    /// Its block, or else the resource's root.
+    pub path: Path,
+    pub config: &'a Value,
+    /// Null if the apply creates it.
+    pub prior: &'a Value,
+    pub planned: &'a Value,
+}
+
+/// What surrounds a pool's change.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub site: &'a Site,
+    pub origin: Origin,
+    /// An earlier apply began to create it, and this one finishes that.
+    pub is_resumed: bool,
+    pub cluster_changes_zones: bool,
+}
+
+/// One pool that a configuration declares.
+pub struct DeclaredPool {
+    /// Its name. Empty while that is not known.
+    pub name: String,
+    pub role: Role,
+    pub path: Path,
+    pub config: Value,
+    pub prior: Value,
+    pub planned: Value,
+    pub goal: Arc<Goal>,
+    /// The apply creates it, or finishes creating it.
+    pub is_new: bool,
+    /// The nodes per zone that it starts with, where that is more than it is configured with.
+    pub start_size: Option<u64>,
+}
+
+impl DeclaredPool {
+    pub fn new(change: PoolChange, around: Surroundings) -> Self {
+        let PoolChange { role, path, config, prior, planned } = change;
+        let mut goal = Goal::new(&POOL, around.site, prior, asked_for(planned, config));
+        let is_new = prior.is_null() || around.is_resumed;
+        let changes_count = !prior.is_null() && goal.asks_for("node_count");
+        if around.origin == Origin::Imported {
+            goal.keep_unwanted_entries();
+        }
+        if around.is_resumed {
+            goal.ask_for_everything();
+        }
+        if is_new {
+            leave_floating_versions_alone(&mut goal);
+        }
+        // The create request gave the size, and since then the autoscaler may have moved it.
+        if is_new && !changes_count {
+            goal.leave_alone("node_count");
+        }
+        // While a pool autoscales, state keeps the configured count and not the real one.
+        let stops_autoscaling = !prior.get("autoscaling").items().is_empty()
+            && planned.get("autoscaling").items().is_empty();
+        if stops_autoscaling && role != Role::DefaultPool && !config.get("node_count").is_null() {
+            goal.ask_for("node_count");
+        }
+        // GKE gives every pool its cluster's new zones, so one with zones of its own asks again.
+        if around.cluster_changes_zones && !is_zero(config.get("node_locations")) {
+            goal.ask_for("node_locations");
+        }
+        Self {
+            name: name_of(planned).into(),
+            role,
+            path,
+            config: config.clone(),
+            prior: prior.clone(),
+            planned: planned.clone(),
+            goal: goal.into(),
+            is_new,
+            start_size: None,
+        }
+    }
+
+    /// Has a new pool in this many zones start with the nodes of the one that it replaces. Returns
+    /// whether that makes it start larger.
+    pub fn take_over(&mut self, old: Count, zones: usize) -> bool {
+        let configured = self.creation().int_at("initialNodeCount").unwrap_or(0);
+        let needed = size_to_take_over(old, &self.goal.wanted, zones);
+        let is_larger = !has_fixed_size(&self.config) && i128::from(needed) > configured.into();
+        if is_larger {
+            self.start_size = Some(needed);
+        }
+        is_larger
+    }
+
+    /// The `NodePool` to create. A name that is yet to be made is unknown.
+    pub fn creation(&self) -> Json {
+        let mut pool = self.goal.creation();
+        if !pool.has("name") {
+            pool.set_at("name", unknown());
+        }
+        if let Some(per_zone) = self.start_size {
+            pool.set_at("initialNodeCount", per_zone);
+        }
+        pool
+    }
+}
+
+/// The API's `pool`, which has this `size`, as `goal` sees it.
+pub fn observe(goal: &Goal, pool: &Json, size: &Size, accepted: &Accepted) -> Observed {
+    let mut observed = goal.observe(pool);
+    confirm_floating_versions(goal, accepted, &mut observed.state);
+    let can_confirm = size.per_zone().is_some() && !pool.is_true("autoscaling.enabled");
+    let node_count = if accepted.contains("node_count") && !can_confirm {
+        goal.wanted.get("node_count").clone()
+    } else {
+        // A pool that is uneven, or of unknown size, differs from any count.
+        size.per_zone().map_or(Value::Unknown, Into::into)
+    };
+    observed.state.set("node_count", node_count);
+    // The only size that the API object has stands for the current one.
+    if let Size::PerZone(zones) = size {
+        let average = size.total().least.div_ceil(zones.len().max(1) as u64);
+        observed.api.set_at("initialNodeCount", average);
+    }
+    observed
+}

@@ -1,0 +1,351 @@
+//! What to store after an apply, however it ended. State says only what GKE has done.
+
+use crate::{
+    accepted::Accepted,
+    change_set::{ChangeSet, Work},
+    cluster::{
+        self,
+        default_pool::{describes_default_pool, removes_default},
+        ownership::Ownership,
+    },
+    common::{DEFAULT_POOL, is_creation, name_of, site_of},
+    notes::{Notes, Origin, PoolNotes},
+    pool::{
+        self,
+        declared::{DeclaredPool, Role},
+    },
+    size::Size,
+};
+use gkeform_mapping::{Difference, Goal, Inputs, Verdict, api_value};
+use gkeform_model::{Groups, json::JsonPath};
+use gkeform_value::{Diagnostic, Path, Value};
+use serde_json::Value as Json;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+/// How far an apply got.
+#[derive(Default)]
+pub struct Progress {
+    /// The changes that GKE has taken, by the name of the pool, or under `""` for the cluster.
+    pub accepted: HashMap<String, Accepted>,
+    /// The pools whose create request GKE has taken.
+    pub created: BTreeSet<String>,
+    /// Whether every step succeeded.
+    pub is_complete: bool,
+}
+
+/// One apply.
+#[derive(Clone, Copy)]
+pub struct Applied<'a> {
+    /// What it set out to do.
+    pub changes: &'a ChangeSet,
+    /// How far it got.
+    pub progress: &'a Progress,
+    /// The configuration.
+    pub config: &'a Value,
+    /// The state before it.
+    pub prior: &'a Value,
+    /// The state that it planned.
+    pub planned: &'a Value,
+    /// The notes before it.
+    pub notes: &'a Notes,
+}
+
+/// What to store.
+pub struct Record {
+    /// The state, less the arguments that the provider block decides.
+    pub state: Value,
+    /// The notes.
+    pub notes: Notes,
+    /// What was asked for and did not take.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Applied<'_> {
+    /// The record for the cluster or the pool `api`, as GKE holds it now.
+    pub fn record(&self, api: &Json, groups: Option<&Groups>) -> Record {
+        let mut record = match &self.changes.cluster_goal {
+            Some(goal) => self.record_cluster(goal, api, groups),
+            None => self.record_pool(api, groups),
+        };
+        if !self.progress.is_complete {
+            // The steps after the one that failed were never sent, so they are no news.
+            record.diagnostics.clear();
+        }
+        // What an import or the official provider left stays noted until an apply has gone through.
+        let has_errors = gkeform_value::has_errors(&record.diagnostics);
+        if (has_errors || !self.progress.is_complete) && !is_creation(self.prior) {
+            record.notes.origin = self.notes.origin;
+            record.notes.first_versions = self.notes.first_versions.clone();
+        }
+        record
+    }
+
+    /// The record of a create that was cut short: what was asked for.
+    pub fn unfinished(&self) -> Record {
+        let mut notes = Notes { origin: Origin::Applied, ..Notes::default() };
+        let Some(goal) = &self.changes.cluster_goal else {
+            notes.pool = Some(PoolNotes::of(self.config));
+            let state = self.changes.pools[0].goal.wanted.clone();
+            return Record { state, notes, diagnostics: Vec::new() };
+        };
+        notes.inline = self.notes.inline.clone();
+        let mut pools = Vec::new();
+        for pool in &self.changes.pools {
+            // A pool that this try was to add is listed only if GKE took the request for it.
+            let exists = self.prior.is_null()
+                || !pool.prior.is_null()
+                || self.progress.created.contains(&pool.name);
+            if pool.role == Role::DefaultPool {
+                notes.pool = Some(PoolNotes::of(&pool.config));
+            } else if exists {
+                notes.inline.insert(pool.name.clone(), PoolNotes::of(&pool.config));
+                pools.push(pool.goal.wanted.clone());
+            }
+        }
+        // Pools that an earlier try made, and that may not have gone yet, stay listed.
+        let listed: HashSet<String> = pools.iter().map(|pool| name_of(pool).into()).collect();
+        let earlier = self.prior.get("node_pool").items().iter();
+        pools.extend(earlier.filter(|pool| !listed.contains(name_of(pool))).cloned());
+        let declared: Value = notes.inline.keys().collect();
+        let state =
+            goal.wanted.clone().with("node_pool", pools).with("declared_node_pools", declared);
+        Record { state, notes, diagnostics: Vec::new() }
+    }
+
+    fn accepted(&self, name: &str) -> Accepted {
+        self.progress.accepted.get(name).cloned().unwrap_or_default()
+    }
+
+    fn record_pool(&self, api: &Json, groups: Option<&Groups>) -> Record {
+        let pool = &self.changes.pools[0];
+        let (last_known, pool_notes, diagnostics) =
+            self.conclude(pool, self.notes.pool.as_ref(), api, groups);
+        let mut state = pool::state::stored(api, groups, &last_known, Some(&pool_notes));
+        keep_configured_start(pool, &mut state);
+        let mut notes =
+            Notes { origin: Origin::Applied, pool: Some(pool_notes), ..Notes::default() };
+        if let Some(groups) = groups {
+            pool::state::note_size(api, groups, &mut notes);
+        }
+        Record { state, notes, diagnostics }
+    }
+
+    /// The last known value to read a pool's state with, its new notes, and what did not take.
+    fn conclude(
+        &self,
+        pool: &DeclaredPool,
+        old_notes: Option<&PoolNotes>,
+        api: &Json,
+        groups: Option<&Groups>,
+    ) -> (Value, PoolNotes, Vec<Diagnostic>) {
+        let old = old_notes.cloned().unwrap_or_default();
+        let size = groups.map_or(Size::Unknown, |groups| Size::of_groups(api, groups));
+        let observed = pool::observe(&pool.goal, api, &size, &self.accepted(&pool.name));
+        let verdict =
+            pool.goal.verdict(&observed, &pool.config, (!pool.is_new).then_some(&old.filled));
+        let diagnostics = describe_verdict(&pool.goal, &verdict, &pool.path);
+
+        let mut notes = PoolNotes::of(&pool.config);
+        let is_unmet = |path| verdict.unmet.iter().any(|unmet| unmet.argument.path == path);
+        // A pin that was not reached must still count as changed at the next plan.
+        if is_unmet("node_count") {
+            notes.node_count = old.node_count;
+        }
+        if is_unmet("version") {
+            notes.version = old.version;
+        }
+        notes.labels |= is_unmet("node_config.labels");
+        // After a failure, a value that is still there is not GKE's choice: its reset may never
+        // have been sent.
+        notes.filled =
+            if self.progress.is_complete || pool.is_new { verdict.filled } else { old.filled };
+        notes.previous = old_notes.cloned().map(Box::new);
+        (
+            pool.goal.last_known_after(
+                &observed,
+                &pool.planned,
+                &pool.prior,
+                !self.progress.is_complete,
+            ),
+            notes,
+            diagnostics,
+        )
+    }
+
+    fn record_cluster(&self, goal: &Goal, api: &Json, groups: Option<&Groups>) -> Record {
+        let Self { config, prior, planned, progress, .. } = *self;
+        let observed = cluster::state::observe(goal, api, &self.accepted(""));
+        let verdict =
+            goal.verdict(&observed, config, (!is_creation(prior)).then_some(&self.notes.filled));
+        let mut diagnostics = describe_verdict(goal, &verdict, &Path::root());
+        let filled = if progress.is_complete { verdict.filled } else { self.notes.filled.clone() };
+        let mut notes = Notes { origin: Origin::Applied, filled, ..Notes::default() };
+        let mut last_known =
+            goal.last_known_after(&observed, planned, prior, !progress.is_complete);
+
+        let live: HashMap<&str, &Json> =
+            api.list_at("nodePools").iter().map(|pool| (pool.str_at("name"), pool)).collect();
+        // Until a step says otherwise, each pool is as it was before the apply.
+        notes.inline = self.notes.inline.clone();
+        notes.inline.retain(|name, _| live.contains_key(name.as_str()));
+        let mut entries = last_known.take("node_pool").items().to_vec();
+        for pool in &self.changes.pools {
+            let was_made =
+                prior.is_null() || !pool.prior.is_null() || progress.created.contains(&pool.name);
+            let Some(api) = live.get(pool.name.as_str()).filter(|_| was_made) else {
+                if let Role::Block(Some(position)) = pool.role {
+                    entries[position] = Value::Null;
+                }
+                continue;
+            };
+            let old_notes = match pool.role {
+                Role::DefaultPool => self.notes.pool.as_ref(),
+                _ => self.notes.inline.get(&pool.name).filter(|_| !pool.prior.is_null()),
+            };
+            let (mut last, pool_notes, said) = self.conclude(pool, old_notes, api, groups);
+            diagnostics.extend(said);
+            if let Role::Block(Some(position)) = pool.role {
+                entries[position] = last;
+                notes.inline.insert(pool.name.clone(), pool_notes);
+            } else {
+                last_known.set("node_config", last.take("node_config"));
+                last_known.set("node_version", last.take("version"));
+                notes.pool = Some(pool_notes);
+            }
+        }
+        let listed: HashSet<String> = entries.iter().map(|pool| name_of(pool).into()).collect();
+        let earlier = prior.get("node_pool").items().iter();
+        entries.extend(earlier.filter(|pool| !listed.contains(name_of(pool))).cloned());
+        last_known.set("node_pool", entries);
+
+        let undeleted: Vec<&str> =
+            self.deletions().filter(|name| live.contains_key(name)).collect();
+        if removes_default(config) && undeleted.contains(&DEFAULT_POOL) {
+            last_known.set("remove_default_node_pool", false);
+        }
+        notes.unfinished_pools = &self.notes.unfinished_pools | &progress.created;
+        cluster::state::note_pools(api, groups, &mut notes);
+        let mut state = cluster::state::stored(api, groups, &last_known, &notes);
+        for pool in self.changes.pools.iter().filter(|pool| pool.start_size.is_some()) {
+            let mut entries = cluster::plan::pools_mut(&mut state).iter_mut();
+            if let Some(entry) = entries.find(|entry| name_of(entry) == pool.name) {
+                keep_configured_start(pool, entry);
+            }
+        }
+        self.record_ownership(&mut state, &mut notes, &live, &undeleted);
+        self.keep_promised_pools(&mut state);
+        Record { state, notes, diagnostics }
+    }
+
+    /// The pools that the apply set out to delete for good.
+    fn deletions(&self) -> impl Iterator<Item = &str> {
+        let steps = self.changes.steps.iter();
+        let deletions =
+            steps.filter(|step| matches!(step.work, Work::Delete | Work::DeleteThrowaway));
+        let is_declared = |name: &str| self.changes.pools.iter().any(|pool| pool.name == name);
+        deletions.filter_map(|step| step.target.pool()).filter(move |name| !is_declared(name))
+    }
+
+    /// A pool that was to go and is still there stays the cluster's, for the next apply to delete.
+    fn record_ownership(
+        &self,
+        state: &mut Value,
+        notes: &mut Notes,
+        live: &HashMap<&str, &Json>,
+        undeleted: &[&str],
+    ) {
+        let ownership = Ownership::new(self.config, self.prior, self.notes);
+        notes.inline.retain(|name, _| !ownership.is_abandoned(name));
+        let mut declared: BTreeSet<&str> = notes.inline.keys().map(String::as_str).collect();
+        declared.extend(self.prior.get("declared_node_pools").strs());
+        declared.extend(self.planned.get("declared_node_pools").strs());
+        declared.extend(undeleted.iter().filter(|name| ownership.is_inherited(name)));
+        declared.retain(|name| {
+            let is_seen_through = self.progress.is_complete
+                || ownership.is_established(name)
+                || !notes.statuses.contains_key(*name);
+            live.contains_key(name)
+                && is_seen_through
+                && !ownership.is_abandoned(name)
+                && !notes.unfinished_pools.contains(*name)
+        });
+        state.set("declared_node_pools", declared.into_iter().collect::<Value>());
+    }
+
+    /// The engine deletes other resources' pools before it updates their cluster. They stay listed
+    /// until the next refresh, as they would without this update, so that the result is the plan.
+    fn keep_promised_pools(&self, state: &mut Value) {
+        let mut pools = state.get("node_pool").items().to_vec();
+        let mut accounted_for: HashSet<&str> =
+            state.get("node_pool").items().iter().map(name_of).collect();
+        accounted_for.extend(self.changes.pools.iter().map(|pool| pool.name.as_str()));
+        let listed = pools.len();
+        for (position, pool) in self.planned.get("node_pool").items().iter().enumerate() {
+            if !accounted_for.contains(name_of(pool)) {
+                pools.insert(position.min(pools.len()), pool.clone());
+            }
+        }
+        if pools.len() == listed {
+            return;
+        }
+        state.set("node_pool", pools);
+        let site = site_of(self.prior);
+        if !describes_default_pool(&Inputs { config: self.config, prior: self.prior, site: &site })
+        {
+            state.set("node_config", self.planned.get("node_config").clone());
+        }
+    }
+}
+
+/// A successor may start larger than its `initial_node_count`. State has the planned count until
+/// the next refresh, which is no change, since that argument matters only at creation.
+fn keep_configured_start(pool: &DeclaredPool, state: &mut Value) {
+    let planned = pool.planned.get("initial_node_count");
+    if pool.start_size.is_some() && !planned.is_unknown() {
+        state.set("initial_node_count", planned.clone());
+    }
+}
+
+/// What was asked for and did not take, and resets that GKE answered with a value of its own.
+fn describe_verdict(goal: &Goal, verdict: &Verdict, root: &Path) -> Vec<Diagnostic> {
+    let show = |difference: &Difference, value: &Value| match api_value(difference.argument, value)
+    {
+        _ if value.is_unknown() => "another value".into(),
+        Json::Null => "nothing".into(),
+        json => json.to_string(),
+    };
+    let mut diagnostics = Vec::new();
+    for unmet in &verdict.unmet {
+        let (asked, held) = (show(unmet, &unmet.after), show(unmet, &unmet.before));
+        let sent = if goal.table.can_update(unmet.argument) {
+            "GKE accepted the request"
+        } else {
+            "It was in the create request"
+        };
+        let detail = format!(
+            "{sent}, but holds {held} where {asked} was asked for. It may not offer that with the \
+             other settings, or at this version."
+        );
+        let problem = Diagnostic::error(format!("`{}` did not take effect", unmet.argument.path));
+        diagnostics.push(problem.detail(detail).at(unmet.argument.attribute_path(root)));
+    }
+    for path in &verdict.unmet_extras {
+        let detail = format!(
+            "GKE does not hold the value that is given for `{path}`. Check its spelling against the \
+             API reference."
+        );
+        let problem =
+            Diagnostic::error(format!("`{}` did not take effect", goal.table.extra_argument));
+        diagnostics.push(problem.detail(detail).at(root.attr(goal.table.extra_argument)));
+    }
+    for defaulted in &verdict.defaulted {
+        let detail = format!(
+            "The argument was removed, and GKE now holds {}. That is taken to be its default. Set \
+             the argument to choose another value.",
+            show(defaulted, &defaulted.before)
+        );
+        let summary = format!("GKE chose a value for `{}`", defaulted.argument.path);
+        diagnostics.push(Diagnostic::warning(summary).detail(detail));
+    }
+    diagnostics
+}

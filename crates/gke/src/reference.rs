@@ -1,0 +1,193 @@
+//! The reference pages for the two resources, written from the field table.
+
+use crate::rows::{
+    CLUSTER, POOL,
+    disruptions::{Disruption, Effect, OF_CLUSTER, OF_POOL, Reach, rows_for},
+};
+use gkeform_mapping::{Argument, Form, Omitted, OnChange, Table};
+use gkeform_model::Kind;
+use gkeform_value::{Type, Value};
+use std::fmt::Write;
+
+/// Each page's path in the repository, and its text.
+pub fn pages() -> Vec<(&'static str, String)> {
+    vec![
+        (
+            "docs/resources/container_cluster.md",
+            page(include_str!("cluster/reference.md"), &CLUSTER),
+        ),
+        ("docs/resources/container_node_pool.md", page(include_str!("pool/reference.md"), &POOL)),
+    ]
+}
+
+fn page(introduction: &str, table: &Table) -> String {
+    let mut text = format!("{introduction}\n## Arguments and outputs\n\n{LEGEND}");
+    let (blocks, attributes): (Vec<_>, Vec<_>) =
+        table.arguments.iter().partition(|a| !a.children.is_empty());
+    section(&mut text, table, attributes);
+    for block in blocks {
+        let _ = writeln!(text, "\n### `{}`", block.name);
+        section(&mut text, table, vec![block]);
+    }
+    sources(&mut text, table);
+    text.push_str("\n## API fields that are no argument\n\nOutput-only and deprecated fields are served only where the official provider serves them.\n\n| API field | Reason |\n|---|---|\n");
+    let mut exclusions: Vec<_> =
+        table.exclusions.iter().map(|(api, reason)| (group(api, table), *reason)).collect();
+    exclusions.sort();
+    exclusions.dedup();
+    for (api, reason) in exclusions {
+        let _ = writeln!(text, "| {api} | {reason} |");
+    }
+    text
+}
+
+const LEGEND: &str = "\
+<!-- Written by `cargo xtask generate` from the field table. -->
+
+Google's [API reference](https://cloud.google.com/kubernetes-engine/docs/reference/rest) describes each API field.
+\"Left out\" says what a missing argument means: *kept* leaves GKE's value as it is, and *reset* clears it.
+";
+
+/// An excluded field, or its whole message if most of that is excluded.
+fn group(api: &str, table: &Table) -> String {
+    let parent = api.rsplit_once('.').map_or("", |(parent, _)| parent);
+    let siblings = table
+        .exclusions
+        .iter()
+        .filter(|(other, _)| other.rsplit_once('.').is_some_and(|(p, _)| p == parent));
+    if siblings.count() > 3 { format!("the rest of `{parent}`") } else { format!("`{api}`") }
+}
+
+fn section(text: &mut String, table: &Table, arguments: Vec<&Argument>) {
+    text.push_str("\n| Name | Type | Left out | API field | A change |\n|---|---|---|---|---|\n");
+    let mut pending: Vec<(&Argument, Option<&Argument>)> =
+        arguments.into_iter().rev().map(|a| (a, None)).collect();
+    while let Some((argument, list)) = pending.pop() {
+        let api =
+            if argument.api.is_empty() { String::new() } else { format!("`{}`", argument.api) };
+        let beta = if argument.field.is_some_and(|field| field.beta_only) { " (beta)" } else { "" };
+        // A list of blocks changes as a whole.
+        let change = if argument.omitted == Omitted::Output {
+            String::new()
+        } else {
+            change(table, list.unwrap_or(argument))
+        };
+        let _ = writeln!(
+            text,
+            "| `{}` | {} | {} | {api}{beta} | {change} |",
+            argument.path,
+            kind(argument),
+            left_out(argument)
+        );
+        let list = list.or((argument.form != Form::Block).then_some(argument));
+        pending.extend(argument.children.iter().rev().map(|child| (child, list)));
+    }
+}
+
+fn kind(argument: &Argument) -> String {
+    fn name(ty: &Type) -> String {
+        match ty {
+            Type::Bool => "bool".into(),
+            Type::Number => "number".into(),
+            Type::String => "string".into(),
+            Type::List(element) => format!("list({})", name(element)),
+            Type::Set(element) => format!("set({})", name(element)),
+            Type::Map(element) => format!("map({})", name(element)),
+            Type::Object(_) => "object".into(),
+        }
+    }
+    let values: Vec<&str> = match argument.kind() {
+        Some(Kind::Enum(names)) => names
+            .values
+            .iter()
+            .map(|value| value.name)
+            .filter(|name| !name.ends_with("_UNSPECIFIED"))
+            .collect(),
+        _ => argument.choices.to_vec(),
+    };
+    match &argument.form {
+        Form::Attribute(ty) if values.is_empty() => name(ty),
+        Form::Attribute(ty) => format!("{}: `{}`", name(ty), values.join("`, `")),
+        Form::Block => "block".into(),
+        Form::BlockList | Form::BlockSet => "blocks".into(),
+    }
+}
+
+fn left_out(argument: &Argument) -> String {
+    match (argument.omitted, &argument.default) {
+        (Omitted::Output | Omitted::Derived, _) => "(output)".into(),
+        (Omitted::Required, _) => "(required)".into(),
+        (Omitted::Keeps, _) => "kept".into(),
+        (_, Value::String(text)) => format!("`\"{text}\"`"),
+        (_, Value::Number(number)) => format!("`{number}`"),
+        (_, Value::Bool(flag)) => format!("`{flag}`"),
+        (Omitted::Resets, _) => "reset".into(),
+    }
+}
+
+fn change(table: &Table, argument: &Argument) -> String {
+    let in_place = if table.route_of(argument).is_some() {
+        effects(table, argument)
+    } else if table.can_update(argument) || argument.not_read {
+        String::new()
+    } else {
+        "**replaces**".into()
+    };
+    match argument.on_change {
+        OnChange::Nothing => "nothing; matters only at creation".into(),
+        OnChange::OnlyState => "see above".into(),
+        OnChange::ReplacesWhen(case, _) => format!("{in_place}; **replaces** when {case}"),
+        OnChange::UpdatesIfPossible | OnChange::Replaces => in_place,
+    }
+}
+
+fn disruptions(table: &Table) -> &'static [Disruption] {
+    if table.message.name == CLUSTER.message.name { OF_CLUSTER } else { OF_POOL }
+}
+
+/// What updating an argument in place disturbs.
+fn effects(table: &Table, argument: &Argument) -> String {
+    if ["locations", "initialNodeCount"].contains(&argument.api.as_str()) {
+        return "in place; adds or drains nodes".into();
+    }
+    let mut words = vec!["in place".to_owned()];
+    for effect in rows_for(disruptions(table), &argument.api).iter().flat_map(|row| row.effects) {
+        let said = describe(*effect);
+        if !words.contains(&said) {
+            words.push(said);
+        }
+    }
+    words.join("; ")
+}
+
+fn describe(effect: Effect) -> String {
+    let nodes = |reach| match reach {
+        Reach::All => "nodes",
+        Reach::AutoProvisioned => "auto-provisioned nodes",
+        Reach::Autopilot => "Autopilot's nodes",
+        Reach::Without(_) => "the nodes of pools that do not set it",
+    };
+    match effect {
+        Effect::RestartsControlPlane => "restarts the control plane".into(),
+        Effect::SurgesNodes(reach) => format!("recreates {} by surge", nodes(reach)),
+        Effect::UpgradesNodes(reach) => format!("recreates {}", nodes(reach)),
+        Effect::RecreatesNodesLater(reach) => {
+            format!("recreates {} in a maintenance window", nodes(reach))
+        }
+        Effect::DisturbsWorkloads(_) => "may disturb workloads".into(),
+    }
+}
+
+fn sources(text: &mut String, table: &Table) {
+    text.push_str(
+        "\n## Sources for what a change disturbs\n\nA path is a page of \
+         [GKE's documentation](https://cloud.google.com/kubernetes-engine/docs). The row with the \
+         longest API field speaks for an argument.\n\n| API field | A change | Source |\n|---|---|---|\n",
+    );
+    for row in disruptions(table) {
+        let effects: Vec<String> = row.effects.iter().copied().map(describe).collect();
+        let effects =
+            if effects.is_empty() { "disturbs nothing".into() } else { effects.join("; ") };
+        let _ = writeln!(text, "| `{}` | {effects} | {} |", row.api_path, row.source);
+    }
+}

@@ -1,0 +1,30 @@
+//! Pieces of text that several messages share.
+
+use gkeform_model::Target;
+use gkeform_value::Diagnostic;
+
+/// A provider is not told a resource's address, but the engine prints it above each message.
+pub const ADDRESS: &str = "ADDRESS is the one after `with` above. With OpenTofu, write `tofu`.";
+
+/// `text` with a capital first letter.
+pub fn capitalized(mut text: String) -> String {
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
+}
+
+/// Adds a paragraph to a message.
+pub fn append(diagnostic: Diagnostic, paragraph: &str) -> Diagnostic {
+    let detail = format!("{}\n\n{paragraph}", diagnostic.detail);
+    diagnostic.detail(detail.trim_start())
+}
+
+/// Adds the way to take over a resource that exists, or may.
+pub fn with_import_step(diagnostic: Diagnostic, target: &Target) -> Diagnostic {
+    let step = format!(
+        "If an apply that was cut short created it, run this and then apply again. It will not be \
+         rebuilt:\n\n    terraform import ADDRESS {target}\n\n{ADDRESS}"
+    );
+    append(diagnostic, &step)
+}

@@ -1,0 +1,103 @@
+//! What the provider says when a cluster or a pool cannot be made, changed or deleted.
+
+use super::executor::Failure;
+use crate::types::failure;
+use gkeform_gke::{
+    common::describe,
+    explain_bad_enum,
+    wording::{ADDRESS, append, capitalized, with_import_step},
+};
+use gkeform_model::Target;
+use gkeform_value::Diagnostic;
+
+/// A step that did not succeed.
+pub fn failed(failed: &Failure) -> Diagnostic {
+    let mut diagnostic = failure(&failed.doing, &failed.error);
+    if let Some(explanation) = failed.error.api().and_then(|it| explain_bad_enum(&it.message)) {
+        diagnostic = append(diagnostic, &explanation);
+    }
+    if !failed.arguments.is_empty() {
+        let arguments = failed.arguments.join("`, `");
+        diagnostic = append(diagnostic, &format!("The request was for `{arguments}`."));
+    }
+    diagnostic
+}
+
+/// Adds the way to keep a resource that an error is about to taint.
+pub fn with_untaint_step(diagnostic: Diagnostic, target: &Target) -> Diagnostic {
+    let step = format!(
+        "{} exists and is in state, but is now marked as tainted. To go on without rebuilding it, \
+         run this and then apply again:\n\n    terraform untaint ADDRESS\n\n{ADDRESS}",
+        capitalized(describe(target))
+    );
+    append(diagnostic, &step)
+}
+
+/// A create that meets a resource of the same name.
+pub fn name_taken(target: &Target) -> Diagnostic {
+    let new_name = match target {
+        Target::Cluster(_) => "give the new cluster another `name`",
+        Target::Pool(_) => "use `name_prefix` in place of `name`",
+    };
+    let diagnostic = Diagnostic::error(format!("{} already exists", capitalized(describe(target))));
+    let replacing = format!(
+        "If this is a replacement under `create_before_destroy`, the old and the new one cannot \
+         share a name, and nothing has been deleted. Either {new_name}, or destroy the old one \
+         first with `terraform destroy -target=ADDRESS` and then apply."
+    );
+    append(with_import_step(diagnostic.detail("It has been left as it is."), target), &replacing)
+        .at("name")
+}
+
+/// A create that the engine stopped.
+pub fn interrupted(target: &Target) -> Diagnostic {
+    Diagnostic::warning(format!("{} is not finished", capitalized(describe(target)))).detail(
+        "GKE carries on creating it, and it is in state. The next apply waits for it and makes the \
+         remaining steps.",
+    )
+}
+
+/// A create that is complete but for deleting its default pool.
+pub fn default_pool_left(failure: &Failure) -> Diagnostic {
+    let detail = format!(
+        "The cluster is ready, but its `default-pool` could not be deleted: {}. The next apply deletes it.",
+        failure.error
+    );
+    Diagnostic::warning("The default pool is still there")
+        .detail(detail)
+        .at("remove_default_node_pool")
+}
+
+/// A destroy or a replacement that state forbids. `cause` says why it was asked for.
+pub fn protected(what: &str, attribute: &str, action: &str, cause: &str) -> Diagnostic {
+    let unlocked = if attribute == "deletion_policy" { "\"DELETE\"" } else { "false" };
+    let detail = format!(
+        "{cause}\n\nNothing has been deleted. If you mean to delete it, first apply \
+         `{attribute} = {unlocked}` as the only change."
+    );
+    Diagnostic::error(format!("Cannot {action} {what}: `{attribute}` protects it"))
+        .detail(detail.trim_start())
+}
+
+/// The same for a resource that is marked as tainted, of which the engine tells a provider nothing.
+pub fn protected_and_tainted(target: &Target, attribute: &str) -> Diagnostic {
+    let cause = "It exists and is in state, but the plan does not keep it, as happens when it is marked as \
+         tainted. To keep it, run this with its address and then apply again:\n\n    \
+         terraform untaint ADDRESS\n\nWith OpenTofu, write `tofu`. Untaint it too before you unlock it.";
+    protected(&describe(target), attribute, "replace", cause)
+}
+
+/// Adds that an old pool has not been deleted.
+pub fn with_old_pool_kept(diagnostic: Diagnostic, old: &[&str]) -> Diagnostic {
+    let kept = format!(
+        "An old pool goes only when its successor is healthy, so `{}` has been left as it is. Fix \
+         the cause, and apply again.",
+        old.join("`, `")
+    );
+    append(diagnostic, &kept)
+}
+
+/// A resource whose status says that something is wrong.
+pub fn troubled(target: &Target, status: &str) -> Diagnostic {
+    Diagnostic::warning(format!("GKE reports a problem with {}", describe(target))).detail(status)
+}

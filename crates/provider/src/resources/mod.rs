@@ -1,0 +1,19 @@
+//! `google_container_cluster` and `google_container_node_pool`.
+//!
+//! Nothing here decides what a change does. Each call fetches facts, has `gkeform_gke` analyse the
+//! change, and then puts the answer into words or carries it out.
+
+mod apply;
+mod executor;
+mod facts;
+mod ids;
+mod lifecycle;
+mod messages;
+mod plan;
+mod read;
+mod schema;
+mod shared_arguments;
+mod source;
+
+pub use lifecycle::Lifecycle;
+pub use source::ClusterSource;

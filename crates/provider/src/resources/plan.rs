@@ -1,0 +1,355 @@
+//! Planning a create, an update, a replacement or a destroy.
+
+use super::{
+    facts::{self, Live},
+    messages,
+    shared_arguments::{self, fill_site_from_cluster, with_shared},
+};
+use crate::{
+    context::{Context, Result},
+    run::{Claim, PlannedCluster},
+};
+use gkeform_gke::{
+    ChangeSet, Facts, Finding, Kind, Notes, Origin, PlannedPool, Proposal, analyze, cluster,
+    common::{describe, is_abandoned, is_unfinished, name_of, pool_name, protection, site_of},
+    pool::{self, names::name_or_prefix, succession::has_fixed_size},
+    refresh, warnings,
+    wording::append,
+};
+use gkeform_mapping::{Forced, Inputs, Purpose};
+use gkeform_model::{ClusterName, Target, last_segment};
+use gkeform_plugin::{Plan, PlanRequest, Stored};
+use gkeform_value::{Diagnostic, Path, Value};
+
+/// One resource, as a plan sees it.
+struct Planning<'a> {
+    kind: Kind,
+    cx: &'a Context,
+    config: &'a Value,
+    prior: &'a Value,
+    notes: &'a Notes,
+}
+
+pub async fn plan(kind: Kind, cx: &Context, request: &mut PlanRequest) -> Result<Plan> {
+    let PlanRequest { prior, config, private, proposed } = request;
+    // The engine plans a replacement twice. The second time there is no prior state, but there are
+    // the old resource's notes. For `-replace` that is the only sign that we get.
+    let replaced = if prior.is_null() { Notes::parse(private) } else { None };
+    if let Some(attribute) = replaced.as_ref().and_then(|notes| notes.protected_by.as_ref()) {
+        let cause = "The plan asks to replace it, by `-replace` or `replace_triggered_by`.";
+        return Err(messages::protected("this resource", attribute, "replace", cause));
+    }
+    let mut notes = if prior.is_null() { Notes::default() } else { Notes::load(private, prior) };
+    notes.protected_by = protection(prior).map(Into::into);
+    if !prior.is_null() {
+        cx.run.note_planned(&kind.target(prior));
+    }
+    if kind == Kind::Cluster && ignores_all_changes(config, proposed, prior) {
+        return Ok(Plan { state: prior.clone(), private: notes.save(), ..Plan::default() });
+    }
+    fill_site_from_cluster(config);
+
+    let planning = Planning { kind, cx, config, prior, notes: &notes };
+    let Proposal { planned, has_work, forced, mut diagnostics, declares, deletes } =
+        planning.propose()?;
+    if kind == Kind::Cluster {
+        diagnostics.extend(planning.claim_pools(&planned, &forced, &declares, &deletes));
+    } else if replaced.is_none() {
+        diagnostics.extend(planning.claim_own_pool(&planned, &forced));
+    }
+    if !has_work && forced.is_empty() {
+        return Ok(Plan {
+            state: prior.clone(),
+            private: notes.save(),
+            diagnostics,
+            ..Plan::default()
+        });
+    }
+
+    if !forced.is_empty() {
+        diagnostics.extend(planning.review_replacement(&planned, &forced).await);
+    } else {
+        diagnostics.extend(planning.review(&planned).await);
+    }
+    if prior.is_null() {
+        // The engine hands these notes to the delete of what this create replaces.
+        let is_second_plan = replaced.is_some();
+        notes = replaced.unwrap_or_default();
+        if !is_second_plan {
+            diagnostics.extend(review_tainted(kind, cx, config, &planned, &mut notes).await);
+        }
+        if kind == Kind::Pool && !has_fixed_size(config) {
+            notes.planned_pool =
+                Some(PlannedPool { name_or_prefix: name_or_prefix(config).map(Into::into) });
+        }
+    }
+    let requires_replace = forced.into_iter().map(|forced| forced.path).collect();
+    Ok(Plan { state: planned, requires_replace, private: notes.save(), diagnostics })
+}
+
+/// With `ignore_changes = all` the configuration is a copy of state without its computed
+/// attributes, the pools' names among them. Nobody writes every block that GKE fills in, and no site.
+fn ignores_all_changes(config: &Value, proposed: &Value, prior: &Value) -> bool {
+    config.get("location").is_null() && config.get("project").is_null() && proposed == prior
+}
+
+impl Planning<'_> {
+    /// The planned state, with the shared arguments.
+    fn propose(&self) -> Result<Proposal> {
+        let Self { kind, cx, config, prior, notes } = *self;
+        let (mut shared, mut forced) = shared_arguments::plan(cx, config, prior)?;
+        let purpose = if is_unfinished(prior) { Purpose::Resume } else { Purpose::Plan };
+        let inputs = Inputs { config, prior, site: &site_of(&shared) };
+        let mut proposal = match kind {
+            Kind::Cluster => cluster::plan::propose(inputs, notes, &cx.label_policy(), purpose),
+            Kind::Pool => {
+                pool::resource::propose(inputs, notes, self.cluster_changes_zones(), purpose)
+            }
+        };
+        forced.append(&mut proposal.forced);
+        let condemned = match &notes.failure {
+            Some(reason) => Some(format!("Its creation failed. {reason}")),
+            None => notes.is_being_deleted.then(|| "GKE is deleting it.".into()),
+        };
+        if let Some(reason) = condemned {
+            // The engine replaces only for an attribute whose value changes.
+            shared.set("operation", Value::Unknown);
+            forced.push(Forced { path: Path::from("operation"), reason });
+        }
+        // `cluster` is a name or an id, and either is the same cluster.
+        if !prior.is_null() && forced.is_empty() {
+            shared.set("cluster", prior.get("cluster").clone());
+        }
+
+        // The official provider does not store a change of timeouts alone, and an import has none.
+        let stores_timeouts = notes.origin == Origin::Applied;
+        let has_new_timeouts = shared.get("timeouts") != prior.get("timeouts");
+        let (old_policy, new_policy) =
+            (prior.get("deletion_policy"), shared.get("deletion_policy"));
+        let has_new_policy = old_policy != new_policy
+            && !(old_policy.is_null() && new_policy.as_str() == Some("DELETE"));
+        proposal.has_work |=
+            is_unfinished(prior) || has_new_policy || (has_new_timeouts && stores_timeouts);
+        if has_new_timeouts && !stores_timeouts && !prior.is_null() && !config.is_wholly_known() {
+            shared.set("timeouts", Value::Unknown);
+        }
+        Ok(Proposal { planned: with_shared(proposal.planned, &shared), forced, ..proposal })
+    }
+
+    fn cluster_changes_zones(&self) -> bool {
+        self.kind == Kind::Pool
+            && !self.prior.is_null()
+            && self.cx.run.changes_zones(&pool_name(self.prior).cluster)
+    }
+
+    fn claim_pools(
+        &self,
+        planned: &Value,
+        forced: &[Forced],
+        declares: &[String],
+        deletes: &[String],
+    ) -> Vec<Diagnostic> {
+        let run = &self.cx.run;
+        if !forced.is_empty() {
+            // The engine plans the new cluster next, and that plan makes the claims.
+            return Vec::new();
+        }
+        if self.prior.is_null() {
+            return run.claims.add_new_cluster(known_cluster(planned, "name"), declares);
+        }
+        let cluster = Kind::Cluster.target(self.prior).cluster().clone();
+        let declared = declares.iter().map(|name| (name, Claim::Block));
+        let deleted = deletes.iter().map(|name| (name, Claim::ClusterDeletes));
+        declared
+            .chain(deleted)
+            .filter_map(|(name, claim)| run.claims.add(cluster.pool(name), claim))
+            .collect()
+    }
+
+    fn claim_own_pool(&self, planned: &Value, forced: &[Forced]) -> Vec<Diagnostic> {
+        let claims = &self.cx.run.claims;
+        let name = self.config.get("name").as_nonempty_str();
+        let wanted =
+            known_cluster(planned, "cluster").zip(name).map(|(cluster, name)| cluster.pool(name));
+        let mut conflicts = Vec::new();
+        if !self.prior.is_null() {
+            let held = pool_name(self.prior);
+            if forced.is_empty() || wanted.as_ref() == Some(&held) {
+                return claims.add(held, Claim::ResourceKeeps).into_iter().collect();
+            }
+            if !is_abandoned(self.prior) {
+                conflicts.extend(claims.add(held, Claim::ResourceDeletes));
+            }
+        }
+        match (wanted, name) {
+            (Some(pool), _) => conflicts.extend(claims.add(pool, Claim::ResourceCreates)),
+            (None, Some(name)) if self.config.get("cluster").is_unknown() => {
+                conflicts.extend(claims.add_to_new_cluster(name));
+            }
+            _ => {}
+        }
+        conflicts
+    }
+
+    /// What the rules and the impact say of a create or an update.
+    async fn review(&self, planned: &Value) -> Vec<Diagnostic> {
+        let Self { kind, cx, config, prior, notes } = *self;
+        let site = site_of(planned);
+        let live =
+            if prior.is_null() { Live::default() } else { Live::of(cx, &kind.target(prior)).await };
+        let cluster = match known_cluster(planned, "cluster") {
+            Some(name) => facts::cluster_of_pool(cx, &name).await,
+            None => None,
+        };
+        let minimum = planned.get("min_master_version");
+        let needs_versions = !minimum.is_null() && minimum != prior.get("min_master_version");
+        let service = facts::service(cx, &site, needs_versions).await;
+        let facts = Facts {
+            config: Some(config),
+            notes: Some(notes),
+            live: live.api.as_deref(),
+            groups: live.groups.as_ref(),
+            cluster: cluster.as_deref(),
+            cluster_changes_zones: self.cluster_changes_zones(),
+            service: Some(&service),
+            ..Facts::of(kind)
+        };
+        let changes = analyze(prior, planned, &facts);
+        let diagnostics = diagnostics_of(cx, &changes);
+        if kind == Kind::Cluster && !name_of(planned).is_empty() {
+            if changes.changes_cluster_zones() && !prior.is_null() {
+                cx.run.note_new_zones(changes.target.cluster().clone());
+            }
+            cx.run.note_planned_cluster(
+                name_of(planned),
+                PlannedCluster { site, api: changes.desired.into() },
+            );
+        }
+        diagnostics
+    }
+
+    /// The refusal or the warning for a plan that replaces the resource.
+    async fn review_replacement(&self, planned: &Value, forced: &[Forced]) -> Vec<Diagnostic> {
+        let Self { kind, cx, config, prior, notes } = *self;
+        let (target, path) = (kind.target(prior), forced[0].path.clone());
+        if let Some(attribute) = protection(prior) {
+            let reasons: Vec<&str> = forced.iter().map(|forced| forced.reason.as_str()).collect();
+            return vec![
+                messages::protected(&describe(&target), attribute, "replace", &reasons.join("\n"))
+                    .at(path),
+            ];
+        }
+        // The engine deletes a cluster's pools before the cluster gets to refuse its own deletion.
+        if kind == Kind::Pool
+            && known_cluster(planned, "cluster").as_ref() != Some(target.cluster())
+            && let Some(attribute) = cx.run.protection_of_unplanned(target.cluster()).await
+        {
+            return vec![messages::protected_and_tainted(
+                &Target::Cluster(target.cluster().clone()),
+                attribute,
+            )];
+        }
+        let live = Live::of(cx, &target).await;
+        let facts = Facts {
+            config: Some(config),
+            notes: Some(notes),
+            replacement: Some(forced),
+            live: live.api.as_deref(),
+            groups: live.groups.as_ref(),
+            ..Facts::of(kind)
+        };
+        warnings(&analyze(prior, planned, &facts))
+            .into_iter()
+            .map(|it| it.at(path.clone()))
+            .collect()
+    }
+}
+
+/// The engine plans a tainted resource as a plain create. Only its refresh in the same run shows
+/// that something is replaced.
+async fn review_tainted(
+    kind: Kind,
+    cx: &Context,
+    config: &Value,
+    planned: &Value,
+    notes: &mut Notes,
+) -> Vec<Diagnostic> {
+    let target = kind.target(planned);
+    let Some(stored) = cx.run.unplanned(&target) else { return Vec::new() };
+    notes.protection_lifted = stored.protection_lifted;
+    // An earlier release lifted the protection of a failed create, and kept no note of it.
+    let protection = stored.protected_by.or(protection(planned).filter(|_| stored.is_repaired));
+    if let Some(attribute) = protection {
+        return vec![messages::protected_and_tainted(&target, attribute)];
+    }
+    let Live { api: Some(api), groups } = Live::of(cx, &target).await else { return Vec::new() };
+    let groups = groups.unwrap_or_default();
+    let before = with_shared(refresh::imported(kind, &api, &groups, &cx.label_policy()).0, planned);
+    let forced = [Forced {
+        path: Path::root(),
+        reason: "It is marked as tainted, or has a new address.".into(),
+    }];
+    let facts = Facts {
+        config: Some(config),
+        replacement: Some(&forced),
+        live: Some(&api),
+        groups: Some(&groups),
+        ..Facts::of(kind)
+    };
+    warnings(&analyze(&before, planned, &facts))
+}
+
+/// The refusal or the warning for a plan that destroys a resource.
+pub async fn plan_destroy(
+    kind: Kind,
+    cx: &Context,
+    Stored { state, private }: &Stored,
+) -> Vec<Diagnostic> {
+    let target = kind.target(state);
+    cx.run.note_planned(&target);
+    cx.run.note_destroy_plan(&target);
+    if let Some(attribute) = protection(state) {
+        return vec![messages::protected(&describe(&target), attribute, "destroy", "")];
+    }
+    let notes = Notes::load(private, state);
+    let facts = Facts { notes: Some(&notes), ..Facts::of(kind) };
+    let mut changes = analyze(state, &Value::Null, &facts);
+    // State is as fresh as the refresh, so GKE is asked only for sizes that state lacks.
+    if changes.impact.pools.iter().any(|pool| !pool.size.total().is_exact()) {
+        let live = Live::of(cx, &target).await;
+        let facts = Facts { live: live.api.as_deref(), groups: live.groups.as_ref(), ..facts };
+        changes = analyze(state, &Value::Null, &facts);
+    }
+    let mut diagnostics = warnings(&changes);
+    if let Target::Pool(name) = target
+        && !is_abandoned(state)
+    {
+        diagnostics.extend(cx.run.claims.add(name, Claim::ResourceDeletes));
+    }
+    diagnostics
+}
+
+/// The impact's warnings, and the findings of the rules that are not switched off.
+fn diagnostics_of(cx: &Context, changes: &ChangeSet) -> Vec<Diagnostic> {
+    let mut diagnostics = warnings(changes);
+    for Finding { rule, diagnostic } in &changes.findings {
+        match rule {
+            None => diagnostics.push(diagnostic.clone()),
+            Some(id) if cx.is_rule_enabled(id) => {
+                let opt_out = format!(
+                    "If this rule is wrong for you, add {id:?} to the provider's `disabled_rules`."
+                );
+                diagnostics.push(append(diagnostic.clone(), &opt_out));
+            }
+            Some(_) => {}
+        }
+    }
+    diagnostics
+}
+
+/// The cluster whose name or id is in this attribute of a plan, if all of that is known.
+fn known_cluster(planned: &Value, attribute: &str) -> Option<ClusterName> {
+    let site = site_of(planned);
+    let name = last_segment(planned.get(attribute).as_nonempty_str()?);
+    Some(ClusterName::new(&site.project?, &site.location?, name))
+}
