@@ -45,7 +45,6 @@ enum Found {
 
 /// Files of which each uses, directly or not, all the others.
 pub struct Circle {
-    pub files: Vec<PathBuf>,
     /// What each file takes from another, one pair of files a line.
     pub imports: String,
 }
@@ -79,7 +78,6 @@ pub fn circles(root: &Path) -> Result<Vec<Circle>> {
             }
         }
         circles.push(Circle {
-            files: files.into_iter().map(PathBuf::from).collect(),
             imports: format!("In {}:\n{}", folder.display(), String::from_iter(lines)),
         });
     }

@@ -1,6 +1,8 @@
-//! The shape of the workspace: which files import which, and which crates stay free of I/O.
+//! The shape of the workspace: which files import which, which crates stay free of I/O, and
+//! which names of fields stand where.
 
 mod imports;
+mod names;
 
 use anyhow::Result;
 use gkeform_testkit::{Run, cargo, checkout};
@@ -31,7 +33,7 @@ fn no_files_import_each_other_in_a_circle() -> Result<()> {
 
 #[test]
 fn pure_crates_depend_on_neither_tokio_nor_the_client() -> Result<()> {
-    for name in PURE.iter().filter(|name| checkout().join("crates").join(name).is_dir()) {
+    for name in PURE {
         let package = format!("gkeform-{name}");
         let flags = ["tree", "--locked", "--edges=normal", "--prefix=none", "--package", &package];
         let tree = cargo().args(flags).succeed()?.stdout;
