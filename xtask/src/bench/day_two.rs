@@ -26,6 +26,9 @@ const fn nodes(nodes: &'static str) -> Settings {
     Settings { nodes, ..cluster("") }
 }
 
+/// The line of a configuration that stands for the size of its default pool.
+pub const DEFAULT_POOL_SIZE: &str = "# The size of the default pool goes here.";
+
 impl Settings {
     /// A regional cluster called `name`, with one pool and no default pool.
     pub fn configuration(&self, name: &str) -> String {
@@ -36,7 +39,7 @@ impl Settings {
               name                     = "{name}"
               location                 = "us-central1"
               remove_default_node_pool = true
-              initial_node_count       = 1
+              {DEFAULT_POOL_SIZE}
               deletion_protection      = false
               {cluster}
             }}

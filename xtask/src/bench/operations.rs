@@ -2,7 +2,7 @@
 
 use super::{
     context::Bench,
-    day_two::{FIVE_NODE_SETTINGS, SCENARIOS, Scenario},
+    day_two::{DEFAULT_POOL_SIZE, FIVE_NODE_SETTINGS, SCENARIOS, Scenario},
     figure::{Figure, Table, Target, Unit},
     fleet::pair,
 };
@@ -27,7 +27,9 @@ fn journals(
     let workspace = Workspace::new(engine, provider, &emulator)?;
     let apply = |configuration: String| -> Result<Journal> {
         emulator.control(Command::ClearJournal)?;
-        workspace.configure(&configuration)?;
+        // Only the official provider needs a size for the default pool that it removes.
+        let count = if provider == Provider::Official { "initial_node_count = 1" } else { "" };
+        workspace.configure(&configuration.replace(DEFAULT_POOL_SIZE, count))?;
         workspace.run(&["apply", "-auto-approve"])?.success()?;
         Ok(emulator.journal())
     };

@@ -147,7 +147,9 @@ fn mismatched_import(rig: &Rig<'_>, import: &Import, applied: &Value) -> Result<
     let imported = state.instances().find(|found| found.address == import.address);
     let imported = imported.context("the import left nothing in the state")?;
     let imported = Flat::new(&imported.attributes.json()?);
-    let ignored: Vec<_> = import.ignore.iter().map(String::as_str).chain(["timeouts"]).collect();
+    // These two say what a configuration held, which no import can know.
+    let mut ignored = vec!["timeouts", "declared_node_pools"];
+    ignored.extend(import.ignore.iter().map(String::as_str));
     if !import.verify || Flat::new(applied).differences(&imported, &ignored).is_empty() {
         return Ok(Vec::new());
     }

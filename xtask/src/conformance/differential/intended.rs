@@ -22,17 +22,10 @@ const OFF_UNLESS_SET: [&str; 5] = [
 ];
 
 /// Whether the two providers are meant to leave different values at `path`, which has no indexes.
-/// `state` is the cluster's or the pool's, as we wrote it. API paths and state paths both come here.
-pub fn is_intended(
-    path: &str,
-    official: Option<&Value>,
-    ours: Option<&Value>,
-    state: &Value,
-) -> bool {
+/// API paths and state paths both come here.
+pub fn is_intended(path: &str, official: Option<&Value>, ours: Option<&Value>) -> bool {
     let is_off = |value: Option<&Value>| value.is_none_or(|value| *value == false);
     match path {
-        // We boot no nodes for a default pool that is to be removed, so GKE records no first count.
-        "initialNodeCount" | "initial_node_count" => state["remove_default_node_pool"] == true,
         // With us, a pool that does not set this follows its cluster. The official provider makes
         // it public.
         "nodePools.networkConfig.enablePrivateNodes" => is_off(official) && ours.is_none(),

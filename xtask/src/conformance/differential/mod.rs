@@ -118,15 +118,7 @@ impl Differential {
             found.push(("API".into(), vec!["the number of clusters differs".into()]));
         }
         for (theirs, mine) in official.clusters.iter().zip(&ours.clusters) {
-            let is_this = |(address, state): &(&String, &Value)| {
-                address.starts_with("google_container_cluster.") && state["name"] == mine["name"]
-            };
-            let state =
-                ours.resources.iter().find(is_this).map_or(&Value::Null, |(_, state)| state);
-            let comparison = Comparison {
-                skip: &|path, theirs, mine| is_intended(path, theirs, mine, state),
-                zero_is_absent: false,
-            };
+            let comparison = Comparison { skip: &is_intended, zero_is_absent: false };
             found.push(("API".into(), comparison.differences(theirs, mine)));
         }
         for (address, theirs) in
@@ -139,7 +131,7 @@ impl Differential {
                     .iter()
                     .any(|map| path.strip_prefix(map).is_some_and(|key| key.starts_with('.')));
                 let newer_than_official = official.is_none() && !in_map;
-                newer_than_official || is_intended(path, official, mine, state)
+                newer_than_official || is_intended(path, official, mine)
             };
             found.push((
                 address.clone(),
@@ -181,22 +173,8 @@ impl Differential {
         let sources =
             ["hashicorp/google", "hashicorp/google-beta"].map(|name| self.engine.source(name));
         let rig = rig.handed_to_official(self.engine)?;
-        rig.workspace.write("guide_override.tf", &zero_node_step(&state))?;
         plan_with_state(&rig, step, state, |_| true, sources)
     }
-}
-
-/// The migration guide's step for clusters that booted no default node.
-fn zero_node_step(state: &Value) -> String {
-    let resources = state["resources"].as_array().into_iter().flatten();
-    let booted_none = resources.filter(|resource| {
-        let removes = &resource["instances"][0]["attributes"]["remove_default_node_pool"];
-        resource["mode"] == "managed" && *removes == true
-    });
-    let lifecycle = "lifecycle { ignore_changes = [initial_node_count] }";
-    booted_none
-        .map(|it| format!("resource {} {} {{\n{lifecycle}\n}}\n", it["type"], it["name"]))
-        .collect()
 }
 
 /// Gives the resources whose type `moves` to another provider, as `state replace-provider` does,
