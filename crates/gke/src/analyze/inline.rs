@@ -8,24 +8,27 @@ use super::{
 use crate::{
     change_set::{ChangeSet, Work},
     cluster::{
+        blocks::BlockAction,
         default_pool::{
-            as_default_pool, default_pool_state, describes_default_pool, removes_default,
+            as_default_pool, default_pool_state, describes_default_pool,
+            keeps_imported_default_pool, removes_default, turns_on_removal,
         },
-        inline::{BlockAction, PoolList, keeps_imported_default_pool, turns_on_removal},
+        inline::PoolList,
         ownership::Ownership,
     },
     common::{DEFAULT_POOL, is_unfinished, name_of, skips_pools},
+    from_state::pool_from_state,
     impact::Fate,
     pool::{
         declared::{DeclaredPool, PoolChange, Role},
         succession::{distance, takes_the_same_pods},
     },
-    size::Count,
+    size::{Count, Size},
 };
 use gkeform_mapping::{Order, Purpose, Request};
-use gkeform_model::json::JsonPath;
+use gkeform_model::{Target, json::JsonPath};
 use gkeform_value::{Path, Value};
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 use std::collections::HashMap;
 
 /// One declared pool, with what the apply does to it.
@@ -73,17 +76,17 @@ impl<'a> OwnPools<'a> {
             None => PoolList::between(&inputs, cx.after),
         };
         let mut pools = Vec::new();
-        for block in list.blocks {
+        for block in list.active_blocks() {
             // The planned list has the last word: only it has the names that an apply has made.
             let entry = block.position.and_then(|at| cx.after.get("node_pool").items().get(at));
             let prior = if block.action == BlockAction::Update { block.held } else { &Value::Null };
             let (role, planned) = (Role::Block(block.position), entry.unwrap_or(&block.planned));
             let change =
-                PoolChange { role, path: block.path, config: block.config, prior, planned };
+                PoolChange { role, path: block.path.clone(), config: block.config, prior, planned };
             let declared = DeclaredPool::new(change, around);
             pools.push(OwnPool {
                 declared,
-                action: block.action,
+                action: block.action.clone(),
                 held: block.held,
                 requests: Vec::new(),
             });
@@ -116,7 +119,8 @@ impl<'a> OwnPools<'a> {
             && !is_named
             && turns_on_removal(&inputs)
             && !keeps_imported_default_pool(cx.before, cx.notes);
-        let PoolList { deleted, at_risk, may_be_taken_over, .. } = list;
+        let may_be_taken_over = list.may_be_taken_over().to_vec();
+        let PoolList { deleted, at_risk, .. } = list;
         Self { pools, deleted, at_risk, may_be_taken_over, deletes_unlisted_default }
     }
 
@@ -147,8 +151,8 @@ impl<'a> OwnPools<'a> {
         let held = self.pools.iter().map(|pool| pool.held).filter(|pool| !pool.is_null());
         for pool in held.chain(self.deleted.iter().chain(&self.at_risk).copied()) {
             by_name.entry(name_of(pool).into()).or_insert_with(|| {
-                let api = crate::from_state::pool_from_state(pool, cx.site);
-                forecasts.push(Forecast::of(api, crate::size::Size::Unknown));
+                let api = pool_from_state(pool, cx.site);
+                forecasts.push(Forecast::of(api, Size::Unknown));
                 forecasts.len() - 1
             });
         }
@@ -206,8 +210,8 @@ impl<'a> OwnPools<'a> {
             losses.push((DEFAULT_POOL, if is_certain { Fate::Deleted } else { Fate::AtRisk }));
             // Without a list of the pools, we cannot rule out that there is a default pool.
             if skips_pools(cx.before) && cx.facts.live.is_none() {
-                let api = serde_json::json!({"name": DEFAULT_POOL});
-                forecasts.push(Forecast::of(api, crate::size::Size::Unknown));
+                let api = json!({"name": DEFAULT_POOL});
+                forecasts.push(Forecast::of(api, Size::Unknown));
                 by_name.insert(DEFAULT_POOL.into(), forecasts.len() - 1);
             }
         }
@@ -265,7 +269,7 @@ impl<'a> OwnPools<'a> {
     /// Adds the pools' steps. New pools come first, and an old one goes only when they are healthy.
     pub fn add_steps(mut self, cx: &Context, changes: &mut ChangeSet) -> Vec<DeclaredPool> {
         let cluster = changes.target.cluster().clone();
-        let target = |name: &str| gkeform_model::Target::Pool(cluster.pool(name));
+        let target = |name: &str| Target::Pool(cluster.pool(name));
         let mut going: Vec<&str> = self.deleted.iter().map(|pool| name_of(pool)).collect();
         going.extend(self.deletes_unlisted_default.then_some(DEFAULT_POOL));
         for pool in &self.pools {

@@ -1,6 +1,9 @@
 //! What a cluster's arguments get wrong among themselves. What GKE refuses is for the rules.
 
-use super::default_pool::{as_default_pool, removes_default};
+use super::{
+    default_pool::{as_default_pool, removes_default},
+    ignored::is_copied_from_state,
+};
 use crate::{
     common::{name_of, skips_pools},
     pool,
@@ -28,8 +31,7 @@ pub fn validate(config: &Value) -> Vec<Diagnostic> {
     for (index, block) in blocks.iter().enumerate() {
         let path = Path::from("node_pool").index(index);
         problems.extend(pool::plan::validate(block, &path));
-        // A block with outputs is state that `ignore_changes` copied, and declares nothing.
-        if abandoned.contains(name_of(block)) && block.get("instance_group_urls").is_null() {
+        if abandoned.contains(name_of(block)) && !is_copied_from_state(block) {
             let summary = format!("Node pool `{}` is both declared and abandoned", name_of(block));
             let detail = "Remove its `node_pool` block to let go of the pool, or take its name out \
                           of `abandoned_node_pools` to keep it in this cluster resource.";

@@ -1,8 +1,10 @@
-//! The pool that a cluster's `node_config` and `node_version` describe.
+//! The default pool, which a cluster's `node_config` and `node_version` describe, and which
+//! `remove_default_node_pool` deletes.
 
 use crate::{
     common::{DEFAULT_POOL, is_creation, name_of, skips_pools},
-    notes::Notes,
+    notes::{Notes, Origin},
+    pool::state::size_in_state,
 };
 use gkeform_mapping::{Inputs, zero::is_zero};
 use gkeform_value::Value;
@@ -61,4 +63,25 @@ pub fn without_taints(node_config: &Value) -> Value {
         block.set("taint", Value::Null);
     }
     mirrored
+}
+
+/// The flag acts when it is turned on. Later, a pool of that name is another resource's.
+pub fn turns_on_removal(inputs: &Inputs) -> bool {
+    let flag = inputs.config.get("remove_default_node_pool");
+    (flag.is_true() || flag.is_unknown())
+        && !removes_default(inputs.prior)
+        && !is_creation(inputs.prior)
+}
+
+/// An import cannot know whether the flag was on already, and a pool of that name came later. So a
+/// pool that may be in use stays, unless it is all that a create which was cut short left behind.
+pub fn keeps_imported_default_pool(prior: &Value, notes: &Notes) -> bool {
+    if notes.origin != Origin::Imported {
+        return false;
+    }
+    let Some(pool) = default_pool(prior) else { return true };
+    let size = size_in_state(pool, prior, notes);
+    let is_as_created = prior.get("node_pool").items().len() == 1
+        && size.per_zone().is_some_and(|nodes| *prior.get("initial_node_count") == nodes.into());
+    !pool.get("autoscaling").is_null() || !(size.total().is_zero() || is_as_created)
 }

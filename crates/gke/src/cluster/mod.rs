@@ -1,7 +1,9 @@
 //! `google_container_cluster`, with the pools that it declares itself.
 
+pub(crate) mod blocks;
 pub mod checks;
 pub(crate) mod default_pool;
+mod ignored;
 pub(crate) mod inline;
 pub mod labels;
 mod matching;

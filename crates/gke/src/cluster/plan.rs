@@ -8,6 +8,7 @@ use super::{
     },
     inline::PoolList,
     labels::{self, LabelPolicy},
+    ownership::Ownership,
     state::meets,
 };
 use crate::{
@@ -23,6 +24,7 @@ use crate::{
 use gkeform_mapping::{Diff, Difference, Inputs, Purpose, zero::is_zero};
 use gkeform_model::version;
 use gkeform_value::Value;
+use std::collections::HashSet;
 
 /// Plans a cluster, its inline pools and its default pool.
 pub fn propose(inputs: Inputs, notes: &Notes, policy: &LabelPolicy, purpose: Purpose) -> Proposal {
@@ -31,26 +33,30 @@ pub fn propose(inputs: Inputs, notes: &Notes, policy: &LabelPolicy, purpose: Pur
     let prior = inputs.prior;
     let pools = PoolList::plan(&inputs, notes, purpose);
     let (mut declares, deletes) = (pools.declared_names(), pools.names_that_may_go());
-    let PoolList { list, declared, problems: mut diagnostics, .. } = pools;
+    let mut diagnostics = pools.problems.clone();
     diagnostics.extend(checks::of_ignored_settings(&config, prior));
 
     let diff = Diff::new(&CLUSTER, inputs, purpose, &notes.filled);
     let mut planner = ClusterPlanner { inputs, notes, diff };
-    planner.diff.planned.set("node_pool", list);
-    planner.diff.planned.set("declared_node_pools", declared);
+    planner.diff.planned.set("node_pool", pools.planned(prior.get("node_pool")));
+    planner.diff.planned.set(
+        "declared_node_pools",
+        pools.planned_ownership(&Ownership::new(&config, prior, notes)),
+    );
     planner.labels();
     planner.endpoint();
     if is_creation(prior) {
         planner.first_pools();
     } else {
-        planner.move_pools_with_zones();
+        planner.move_pools_with_zones(&pools);
         planner.toggle_sizes();
     }
     if describes_default_pool(&inputs) {
         planner.default_pool(purpose);
         // `ignore_changes` hands us state as the configuration, which declares nothing.
         let written = config.get("node_config");
-        if !written.is_null() && written != prior.get("node_config") {
+        let is_claimed = declares.iter().any(|name| name == DEFAULT_POOL);
+        if !written.is_null() && written != prior.get("node_config") && !is_claimed {
             declares.push(DEFAULT_POOL.into());
         }
     } else {
@@ -64,7 +70,6 @@ pub fn propose(inputs: Inputs, notes: &Notes, policy: &LabelPolicy, purpose: Pur
     let has_work = planner.has_work();
     planner.hedge_what_only_an_update_records();
     let Diff { planned, forced, .. } = planner.diff;
-    declares.dedup();
     Proposal { planned, has_work, forced, diagnostics, declares, deletes }
 }
 
@@ -140,7 +145,7 @@ impl ClusterPlanner<'_> {
     }
 
     /// GKE gives every pool the cluster's new zones.
-    fn move_pools_with_zones(&mut self) {
+    fn move_pools_with_zones(&mut self, list: &PoolList) {
         let Some(change) = self.diff.difference("node_locations") else { return };
         let own_zone = self
             .inputs
@@ -153,9 +158,8 @@ impl ClusterPlanner<'_> {
         } else {
             Value::Unknown
         };
-        let list = PoolList::plan(&self.inputs, self.notes, Purpose::Plan);
-        let mut with_own_zones = std::collections::HashSet::new();
-        for block in list.blocks.iter().filter(|it| !is_zero(it.config.get("node_locations"))) {
+        let mut with_own_zones = HashSet::new();
+        for block in list.active_blocks().filter(|it| !is_zero(it.config.get("node_locations"))) {
             with_own_zones.extend(block.position);
         }
         for (position, pool) in pools_mut(&mut self.diff.planned).iter_mut().enumerate() {
