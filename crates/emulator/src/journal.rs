@@ -151,7 +151,7 @@ pub struct PoolImpact {
     pub booted: u64,
     /// Nodes drained and replaced.
     pub recreated: u64,
-    /// Nodes that are replaced after the operation: in a maintenance window, or at their next upgrade.
+    /// Nodes that GKE replaces after the operation, when the maintenance policy allows.
     pub recreated_later: u64,
     /// Nodes removed for good.
     pub deleted: u64,

@@ -25,8 +25,26 @@ pub struct Reason {
     pub argument: String,
     /// What it does.
     pub effect: Effect,
-    /// It is false if the change may turn out to be none, as when its value is not known yet.
-    pub is_certain: bool,
+    /// Why it may not do so after all.
+    pub doubt: Option<Doubt>,
+}
+
+impl Reason {
+    /// Whether the change is sure to have its effect.
+    pub fn is_certain(&self) -> bool {
+        self.doubt.is_none()
+    }
+}
+
+/// Why a change may not have an effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    /// It may turn out to be no change: its value is not known yet, or only spells out a zero.
+    Value,
+    /// Google says no more than that it might.
+    Source,
+    /// It is a change of the cluster's, and this pool may or may not follow.
+    Reach,
 }
 
 /// What happens to one pool.
@@ -88,7 +106,7 @@ pub struct Event {
     pub kind: EventKind,
     /// How many they are.
     pub nodes: Count,
-    /// It is false if a value that is not known yet decides whether this happens.
+    /// It is false if this may not happen, as when a value that is not known yet decides.
     pub is_certain: bool,
     /// The operation changes the cluster, and not this pool alone.
     pub is_cluster_wide: bool,

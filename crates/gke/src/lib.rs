@@ -33,7 +33,7 @@ pub use change_set::{Action, ChangeSet, Finding, Step, Work};
 pub use common::Kind;
 pub use facts::{Facts, Service, Successor};
 pub use findings::explain_bad_enum;
-pub use impact::{Event, EventKind, Fate, Impact, PoolImpact, Reason};
+pub use impact::{Doubt, Event, EventKind, Fate, Impact, PoolImpact, Reason};
 pub use notes::{Notes, Origin, PlannedPool, PoolNotes};
 pub use proposal::Proposal;
 pub use rows::{

@@ -151,8 +151,7 @@ fn effects(table: &Table, argument: &Argument) -> String {
         return "in place; adds or drains nodes".into();
     }
     let mut words = vec!["in place".to_owned()];
-    for effect in rows_for(disruptions(table), &argument.api).iter().flat_map(|row| row.effects) {
-        let said = describe(*effect);
+    for said in rows_for(disruptions(table), &argument.api).into_iter().flat_map(describe_row) {
         if !words.contains(&said) {
             words.push(said);
         }
@@ -160,19 +159,30 @@ fn effects(table: &Table, argument: &Argument) -> String {
     words.join("; ")
 }
 
-fn describe(effect: Effect) -> String {
+fn describe_row(row: &Disruption) -> Vec<String> {
+    row.effects.iter().map(|effect| describe(*effect, row.is_certain)).collect()
+}
+
+fn describe(effect: Effect, is_certain: bool) -> String {
     let nodes = |reach| match reach {
         Reach::All => "nodes",
         Reach::AutoProvisioned => "auto-provisioned nodes",
         Reach::Autopilot => "Autopilot's nodes",
-        Reach::Without(_) => "the nodes of pools that do not set it",
+        Reach::WithoutOwnStreaming | Reach::WithoutOwnContainerd(_) => {
+            "the nodes of pools that do not set it"
+        }
     };
+    let (restarts, recreates) =
+        if is_certain { ("restarts", "recreates") } else { ("may restart", "may recreate") };
     match effect {
-        Effect::RestartsControlPlane => "restarts the control plane".into(),
-        Effect::SurgesNodes(reach) => format!("recreates {} by surge", nodes(reach)),
-        Effect::UpgradesNodes(reach) => format!("recreates {}", nodes(reach)),
+        Effect::RestartsControlPlane => format!("{restarts} the control plane"),
+        Effect::SurgesNodes(reach) => format!("{recreates} {} by surge", nodes(reach)),
+        Effect::UpgradesNodes(reach) => format!("{recreates} {}", nodes(reach)),
+        Effect::SurgesOrUpgradesNodes(reach) => {
+            format!("{recreates} {}, possibly by surge", nodes(reach))
+        }
         Effect::RecreatesNodesLater(reach) => {
-            format!("recreates {} in a maintenance window", nodes(reach))
+            format!("{recreates} {} in a maintenance window", nodes(reach))
         }
         Effect::DisturbsWorkloads(_) => "may disturb workloads".into(),
     }
@@ -180,12 +190,14 @@ fn describe(effect: Effect) -> String {
 
 fn sources(text: &mut String, table: &Table) {
     text.push_str(
-        "\n## Sources for what a change disturbs\n\nA path is a page of \
-         [GKE's documentation](https://cloud.google.com/kubernetes-engine/docs). The row with the \
-         longest API field speaks for an argument.\n\n| API field | A change | Source |\n|---|---|---|\n",
+        "\n## Sources for what a change disturbs\n\nA path with no host is a page of \
+         [GKE's documentation](https://cloud.google.com/kubernetes-engine/docs). The rows with the \
+         longest API field speak for an argument, and some hold for certain values only. \"May\" \
+         means that the source leaves it open. \"By surge\" holds for a blue-green pool too.\n\n\
+         | API field | A change | Source |\n|---|---|---|\n",
     );
     for row in disruptions(table) {
-        let effects: Vec<String> = row.effects.iter().copied().map(describe).collect();
+        let effects = describe_row(row);
         let effects =
             if effects.is_empty() { "disturbs nothing".into() } else { effects.join("; ") };
         let _ = writeln!(text, "| `{}` | {effects} | {} |", row.api_path, row.source);

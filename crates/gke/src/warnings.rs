@@ -35,6 +35,13 @@ pub fn warnings(changes: &ChangeSet) -> Vec<Diagnostic> {
             );
         }
     }
+    if let Target::Pool(name) = &changes.target
+        && let Some((what, detail)) =
+            of_control_plane(&changes.impact.control_plane, &name.cluster.location)
+    {
+        let summary = format!("Cluster `{}`: {what}", name.cluster.cluster);
+        warnings.push(Diagnostic::warning(summary).detail(detail));
+    }
     let is_resource = matches!(changes.target, Target::Pool(_));
     for pool in pools {
         warnings.extend(of_pool(pool, is_resource).into_iter().map(|it| it.at(pool.path.clone())));
@@ -66,13 +73,14 @@ fn of_cluster_loss(name: &str, action: &Action, pools: &[PoolImpact]) -> Option<
 }
 
 fn of_control_plane(reasons: &[Reason], location: &str) -> Option<Words> {
-    let verb = will(reasons.iter().any(|reason| reason.is_certain));
+    let is_certain = reasons.iter().any(Reason::is_certain);
+    let (verb, restarts) = (will(is_certain), if is_certain { "restarts" } else { "may restart" });
     let (what, outcome) = if is_zone(location) {
         ("be briefly away", "Workloads keep running, but kubectl gets no answer meanwhile.")
     } else {
         ("restart", "Its replicas restart one at a time, so it stays reachable.")
     };
-    let detail = format!("GKE restarts it to change {}. {outcome}", arguments(reasons.iter())?);
+    let detail = format!("GKE {restarts} it to change {}. {outcome}", arguments(reasons.iter())?);
     Some((format!("the control plane {verb} {what}"), detail))
 }
 
@@ -255,6 +263,10 @@ fn of_recreation(pool: &PoolImpact) -> Option<Words> {
     if pool.is_blue_green && reasons().any(|reason| matches!(reason.effect, Effect::SurgesNodes(_)))
     {
         detail += " For this it uses a surge upgrade, although the pool is set to blue-green.";
+    } else if pool.is_blue_green
+        && reasons().any(|reason| matches!(reason.effect, Effect::SurgesOrUpgradesNodes(_)))
+    {
+        detail += " For this it may use a surge upgrade, although the pool is set to blue-green.";
     }
     if events.len() > 1 {
         detail += &format!(" It does so {} times.", events.len());

@@ -4,8 +4,10 @@
 //! Each row names its source. "The disruption page" is `concepts/managing-clusters`; that and the
 //! other paths are below `kubernetes-engine/docs` on Google's site. A `--flag` stands for gcloud's
 //! help for `container clusters update`. A setting with no row is taken to disturb nothing. That
-//! includes two of which Google says only that they "might" restart the control plane: vertical pod
-//! autoscaling, and switching autoscaling on for a cluster's first pool or off for its last.
+//! includes those of which Google says only that they "might" or "can" disturb something: vertical
+//! pod autoscaling, switching autoscaling on for a cluster's first pool or off for its last, and
+//! switching the Lustre driver on. It also includes the DNS provider: by `how-to/cloud-dns` it is
+//! the user who recreates the nodes for that, and not GKE.
 
 use crate::edit::is_under;
 use gkeform_model::json::JsonPath;
@@ -26,6 +28,8 @@ enum Trigger {
     AnyChange,
     /// A switch is flipped, where absent means on.
     FlippedFromOn,
+    /// A switch goes from on to off.
+    SwitchedOff,
     /// Any change, where these values mean the same as absent.
     ChangeFrom(&'static [&'static str]),
     /// A list gains or loses one of these items.
@@ -38,8 +42,7 @@ enum Disruption {
     ControlPlane,
     /// The operation itself recreates the nodes, whatever the maintenance policy.
     NodesNow(Pools),
-    /// The nodes must be recreated, which happens after the operation: in a maintenance window, or
-    /// at their next upgrade.
+    /// GKE recreates the nodes after the operation, when the maintenance policy allows.
     NodesLater(Pools),
 }
 
@@ -53,12 +56,12 @@ enum Pools {
     AutoProvisioned,
     /// The pools of a Standard cluster that take image streaming from the cluster.
     InheritingImageStreaming,
-    /// The pools that have no containerd settings of their own.
-    InheritingContainerd,
+    /// The pools that upgrade by themselves, and do not set this containerd option.
+    InheritingContainerd(&'static str),
 }
 
 use Disruption::{ControlPlane, NodesLater, NodesNow};
-use Trigger::{AnyChange, ChangeFrom, FlippedFromOn, ItemAmong};
+use Trigger::{AnyChange, ChangeFrom, FlippedFromOn, ItemAmong, SwitchedOff};
 
 const IMAGE_STREAMING: &str = "nodePoolDefaults.nodeConfigDefaults.gcfsConfig.enabled";
 
@@ -67,6 +70,13 @@ const CLUSTER_SETTINGS: &[Row] = &[
     Row {
         path: "addonsConfig.dnsCacheConfig.enabled",
         trigger: AnyChange,
+        disturbs: &[NodesLater(Pools::All)],
+    },
+    // `managed-lustre/docs/lustre-csi-driver-new-volume` on Google's site: GKE recreates the nodes to
+    // take the kernel modules out. The page does not say when. It puts them in during maintenance.
+    Row {
+        path: "addonsConfig.lustreCsiDriverConfig.enabled",
+        trigger: SwitchedOff,
         disturbs: &[NodesLater(Pools::All)],
     },
     // `--enable-autopilot-compatibility-auditing`.
@@ -110,12 +120,6 @@ const CLUSTER_SETTINGS: &[Row] = &[
         trigger: AnyChange,
         disturbs: &[NodesNow(Pools::Autopilot)],
     },
-    // `how-to/cloud-dns`: nodes keep the old provider until an upgrade recreates them.
-    Row {
-        path: "networkConfig.dnsConfig.clusterDns",
-        trigger: ChangeFrom(&["KUBE_DNS", "PLATFORM_DEFAULT"]),
-        disturbs: &[NodesLater(Pools::All)],
-    },
     // The disruption page for the nodes, and `--enable-intra-node-visibility` for the control plane.
     Row {
         path: "networkConfig.enableIntraNodeVisibility",
@@ -138,6 +142,13 @@ const CLUSTER_SETTINGS: &[Row] = &[
         trigger: AnyChange,
         disturbs: &[NodesNow(Pools::AutoProvisioned)],
     },
+    // `kubernetes-engine/security/secure-modules-cos`, for an existing cluster. The API describes
+    // `nodePoolAutoConfig` as the settings of auto-provisioned pools.
+    Row {
+        path: "nodePoolAutoConfig.linuxNodeConfig.nodeKernelModuleLoading.policy",
+        trigger: ChangeFrom(&["DO_NOT_ENFORCE_SIGNED_MODULES"]),
+        disturbs: &[NodesLater(Pools::AutoProvisioned)],
+    },
     // The disruption page, "Disabling the kubelet readonly port", for Autopilot. gcloud sends the
     // same field for a Standard cluster's auto-provisioned pools. The port in `nodePoolDefaults`
     // reaches only new pools, by `how-to/disable-kubelet-readonly-port`.
@@ -146,11 +157,21 @@ const CLUSTER_SETTINGS: &[Row] = &[
         trigger: FlippedFromOn,
         disturbs: &[NodesNow(Pools::AutoProvisioned)],
     },
-    // `how-to/customize-containerd-configuration`, and `--containerd-config-from-file`.
+    // `how-to/customize-containerd-configuration`, by which a pool overrides each option separately.
     Row {
-        path: "nodePoolDefaults.nodeConfigDefaults.containerdConfig",
+        path: "nodePoolDefaults.nodeConfigDefaults.containerdConfig.privateRegistryAccessConfig",
         trigger: AnyChange,
-        disturbs: &[NodesLater(Pools::InheritingContainerd)],
+        disturbs: &[NodesLater(Pools::InheritingContainerd("privateRegistryAccessConfig"))],
+    },
+    Row {
+        path: "nodePoolDefaults.nodeConfigDefaults.containerdConfig.registryHosts",
+        trigger: AnyChange,
+        disturbs: &[NodesLater(Pools::InheritingContainerd("registryHosts"))],
+    },
+    Row {
+        path: "nodePoolDefaults.nodeConfigDefaults.containerdConfig.writableCgroups",
+        trigger: AnyChange,
+        disturbs: &[NodesLater(Pools::InheritingContainerd("writableCgroups"))],
     },
     // The disruption page, "Enabling Image streaming".
     Row {
@@ -239,6 +260,7 @@ impl Trigger {
         match self {
             AnyChange => old != new && !(is_unset(old) && is_unset(new)),
             FlippedFromOn => (*old == false) != (*new == false),
+            SwitchedOff => *old == true && *new != true,
             ChangeFrom(defaults) => {
                 let is_default =
                     |value: &Value| is_unset(value) || defaults.contains(&value.str_at(""));
@@ -266,7 +288,10 @@ impl Pools {
                     cluster.is_true(IMAGE_STREAMING) && pool.is_true("config.gcfsConfig.enabled");
                 !autopilot && (copied || !pool.has("config.gcfsConfig"))
             }
-            Self::InheritingContainerd => is_unset(pool.at("config.containerdConfig")),
+            Self::InheritingContainerd(option) => {
+                pool.is_true("management.autoUpgrade")
+                    && !pool.at("config.containerdConfig").has(option)
+            }
         }
     }
 }

@@ -47,8 +47,9 @@ fn some_settings_reach_every_pool_or_the_control_plane() {
         (json!({"desiredShieldedNodes": {}}), ""),
         (json!({"desiredIntraNodeVisibilityConfig": {"enabled": true}}), "control plane, a later"),
         (json!({"desiredAddonsConfig": {"dnsCacheConfig": {}}}), "a later"),
-        (json!({"desiredDnsConfig": {"clusterDns": "PLATFORM_DEFAULT"}}), ""),
-        (json!({"desiredDnsConfig": {"clusterDns": "CLOUD_DNS"}}), "a later"),
+        (json!({"desiredDnsConfig": {"clusterDns": "CLOUD_DNS"}}), ""),
+        (json!({"desiredAddonsConfig": {"lustreCsiDriverConfig": {"enabled": true}}}), ""),
+        (json!({"desiredAddonsConfig": {"lustreCsiDriverConfig": {}}}), "a later"),
         (logs(&["SYSTEM_COMPONENTS"]), ""),
         (logs(&["SYSTEM_COMPONENTS", "APISERVER"]), "control plane"),
         (json!({"desiredDatabaseEncryption": {"state": "ENCRYPTED", "keyName": key}}), "control plane"),
@@ -71,6 +72,9 @@ fn some_settings_reach_every_pool_or_the_control_plane() {
 #[test]
 fn a_default_reaches_only_the_pools_that_follow_it() {
     let own = json!({"gcfsConfig": {}, "containerdConfig": containerd()});
+    let mut registry = containerd();
+    registry["registryHosts"] = json!([{"server": "registry.example"}]);
+    let signing = json!({"nodeKernelModuleLoading": {"policy": "ENFORCE_SIGNED_MODULES"}});
     let by_gke = json!({"enabled": true, "autoprovisioned": true, "maxNodeCount": 3});
     let gke = Gke::with(json!({"nodePools": [
         {"name": "plain", "initialNodeCount": 1},
@@ -82,6 +86,8 @@ fn a_default_reaches_only_the_pools_that_follow_it() {
         (json!({"desiredGcfsConfig": {}}), ""),
         (json!({"desiredGcfsConfig": {"enabled": true}}), "plain later, auto later"),
         (json!({"desiredContainerdConfig": containerd()}), "plain later, auto later"),
+        (json!({"desiredContainerdConfig": registry}), "plain later, own later, auto later"),
+        (json!({"desiredNodePoolAutoConfigLinuxNodeConfig": signing}), "auto later"),
         (json!({"desiredNodePoolAutoConfigKubeletConfig": port(true)}), "auto now"),
         (json!({"desiredNodeKubeletConfig": port(true)}), ""),
         (json!({"desiredDefaultEnablePrivateNodes": true}), ""),

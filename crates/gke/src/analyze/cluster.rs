@@ -87,6 +87,9 @@ fn create(cx: &Context, goal: &Arc<Goal>) -> ChangeSet {
         first_pools
             .push(json!({"name": DEFAULT_POOL, "initialNodeCount": cluster["initialNodeCount"]}));
     }
+    if cluster.is_true("autopilot.enabled") {
+        changes.impact.pools.push(Forecast::of_new_autopilot_nodes().impact);
+    }
     for pool in first_pools {
         let mut forecast = Forecast::of_new(pool, &cluster, cx.site.location.as_deref());
         if has_throwaway {
@@ -140,6 +143,9 @@ fn update(cx: &Context, goal: &Arc<Goal>) -> ChangeSet {
     if has_throwaway {
         changes.add_stage([(changes.pool_target(DEFAULT_POOL), Work::DeleteThrowaway)]);
     }
+    for forecast in &mut forecasts {
+        changes.impact.control_plane.append(&mut forecast.control_plane);
+    }
     let touched = forecasts.into_iter().filter(Forecast::is_touched);
     changes.impact.pools = touched.map(|forecast| forecast.impact).collect();
 
@@ -186,7 +192,7 @@ fn follow(
     let is_there =
         |pool: &&mut Forecast| !matches!(pool.impact.fate, Fate::Deleted | Fate::Replaced { .. });
     for pool in pools.iter_mut().filter(is_there) {
-        pool.recreate(&reasons, true);
+        pool.recreate(&reasons, Some(held));
         if let Some(zones) = request.fields.get("desiredLocations") {
             pool.move_to(zones, true);
         }

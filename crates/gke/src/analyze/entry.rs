@@ -21,7 +21,7 @@ pub fn analyze(before: &Value, after: &Value, facts: &Facts) -> ChangeSet {
     let config = match facts.config {
         Some(config) => config,
         None => {
-            implied_config = config_implied_by(facts.kind, after);
+            implied_config = config_implied_by(facts.kind, after, !before.is_null());
             &implied_config
         }
     };
@@ -61,10 +61,10 @@ fn create_or_update(cx: &Context) -> ChangeSet {
 }
 
 /// The configuration that would give this planned value, if GKE is to choose all that it can.
-fn config_implied_by(kind: Kind, planned: &Value) -> Value {
+fn config_implied_by(kind: Kind, planned: &Value, is_update: bool) -> Value {
     let mut config = planned.clone();
     if kind == Kind::Pool {
-        drop_what_gke_chooses(&POOL.arguments, &mut config);
+        drop_from_pool(&mut config, is_update);
         return config;
     }
     drop_what_gke_chooses(&CLUSTER.arguments, &mut config);
@@ -75,9 +75,19 @@ fn config_implied_by(kind: Kind, planned: &Value) -> Value {
         config.take("node_pool");
     }
     for pool in crate::cluster::plan::pools_mut(&mut config) {
-        drop_what_gke_chooses(&POOL.arguments, pool);
+        drop_from_pool(pool, is_update);
     }
     config
+}
+
+/// A plan leaves the version of a running pool unknown when it asks for an alias such as `1.34`.
+/// That is an upgrade, and must not pass for a version that is left out.
+fn drop_from_pool(pool: &mut Value, is_update: bool) {
+    let is_upgraded = is_update && pool.get("version").is_unknown();
+    drop_what_gke_chooses(&POOL.arguments, pool);
+    if is_upgraded {
+        pool.set("version", Value::Unknown);
+    }
 }
 
 fn drop_what_gke_chooses(arguments: &[Argument], object: &mut Value) {

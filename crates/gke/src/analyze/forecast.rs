@@ -2,7 +2,7 @@
 
 use crate::{
     cluster::ownership::is_auto_provisioned,
-    impact::{Event, EventKind, Fate, PoolImpact, Reason},
+    impact::{Doubt, Event, EventKind, Fate, PoolImpact, Reason},
     rows::disruptions::{Disruption, Effect, OF_POOL, Reach, rows_for},
     size::{Count, Movement, Size},
 };
@@ -17,12 +17,25 @@ use serde_json::Value as Json;
 /// GKE spreads a regional cluster over this many zones, unless it is told which.
 const ZONES_OF_A_REGION: usize = 3;
 
+/// Where a cluster keeps the node settings that its pools follow.
+const NODE_DEFAULTS: &str = "nodePoolDefaults.nodeConfigDefaults";
+
+/// Whether a change reaches a pool.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reached {
+    Yes,
+    Maybe,
+    No,
+}
+
 /// One pool, as the requests so far leave it.
 pub struct Forecast {
     /// What has happened to it so far.
     pub impact: PoolImpact,
     /// The pool in the API's shape.
     pub api: Json,
+    /// The changes to it that restart its cluster's control plane.
+    pub control_plane: Vec<Reason>,
     /// Its zones before the apply, if they are known.
     first_zones: Option<Vec<String>>,
     is_on_autopilot: bool,
@@ -47,12 +60,29 @@ impl Forecast {
             workloads: Vec::new(),
             rounds_if_unmerged: 0,
         };
-        Self { impact, first_zones: zones_in(&api["locations"]), api, is_on_autopilot: false }
+        Self {
+            impact,
+            control_plane: Vec::new(),
+            first_zones: zones_in(&api["locations"]),
+            api,
+            is_on_autopilot: false,
+        }
     }
 
     /// All the nodes of a cluster whose pools cannot be listed or counted.
     pub fn of_unlisted_nodes(is_on_autopilot: bool) -> Self {
         Self { is_on_autopilot, ..Self::of(Json::Null, Size::Unknown) }
+    }
+
+    /// The nodes with which GKE starts an Autopilot cluster.
+    pub fn of_new_autopilot_nodes() -> Self {
+        let mut forecast =
+            Self { is_on_autopilot: true, ..Self::of(Json::Null, Size::of_total(Count::ZERO)) };
+        forecast.impact.fate = Fate::Created(None);
+        let movement =
+            Movement { booted: Count::UNKNOWN, deleted: Count::ZERO, size: Size::Unknown };
+        forecast.record(movement, true, false);
+        forecast
     }
 
     /// A pool that this `NodePool` creates, in `cluster`.
@@ -143,49 +173,82 @@ impl Forecast {
             self.move_to(&request.fields["locations"], false);
         } else {
             let reasons = reasons_for(OF_POOL, request, &self.api, desired);
-            let disturbing =
-                reasons.iter().filter(|it| matches!(it.effect, Effect::DisturbsWorkloads(_)));
-            self.impact.workloads.extend(disturbing.cloned());
-            self.recreate(&reasons, false);
+            for reason in &reasons {
+                match reason.effect {
+                    Effect::RestartsControlPlane => self.control_plane.push(reason.clone()),
+                    Effect::DisturbsWorkloads(_) => self.impact.workloads.push(reason.clone()),
+                    _ => {}
+                }
+            }
+            self.recreate(&reasons, None);
         }
     }
 
-    /// One operation recreates the pool's nodes, if any of these reasons reaches it.
-    pub fn recreate(&mut self, reasons: &[Reason], is_cluster_wide: bool) {
+    /// One operation recreates the pool's nodes, if any of these reasons reaches it. If that
+    /// operation changes the whole cluster, `cluster` is the cluster before the apply.
+    pub fn recreate(&mut self, reasons: &[Reason], cluster: Option<&Json>) {
+        let defaults = cluster.unwrap_or(&Json::Null).at(NODE_DEFAULTS);
         let (mut now, mut later) = (Vec::new(), Vec::new());
         for reason in reasons {
-            match reason.effect {
-                Effect::SurgesNodes(reach) | Effect::UpgradesNodes(reach)
-                    if self.is_within(reach) =>
-                {
-                    now.push(reason.clone());
+            let (list, reach) = match (reason.effect.recreates_now(), reason.effect) {
+                (Some(reach), _) => (&mut now, reach),
+                (None, Effect::RecreatesNodesLater(reach)) => (&mut later, reach),
+                _ => continue,
+            };
+            match self.reached_by(reach, defaults) {
+                Reached::Yes => list.push(reason.clone()),
+                Reached::Maybe => {
+                    list.push(Reason {
+                        doubt: reason.doubt.or(Some(Doubt::Reach)),
+                        ..reason.clone()
+                    });
                 }
-                Effect::RecreatesNodesLater(reach) if self.is_within(reach) => {
-                    later.push(reason.clone())
-                }
-                _ => {}
+                Reached::No => {}
             }
         }
         for (kind, reasons) in [(EventKind::Recreated, now), (EventKind::RecreatedLater, later)] {
             if !reasons.is_empty() {
-                let is_certain = reasons.iter().any(|reason| reason.is_certain);
+                let is_certain = reasons.iter().any(Reason::is_certain);
                 let nodes = self.impact.size_after.total();
                 let nodes = if is_certain { nodes } else { nodes.or_fewer() };
-                self.add(kind, nodes, is_certain, is_cluster_wide, reasons);
+                self.add(kind, nodes, is_certain, cluster.is_some(), reasons);
             }
         }
     }
 
-    fn is_within(&self, reach: Reach) -> bool {
+    /// `defaults` are the node settings that the cluster has had for its pools until now.
+    fn reached_by(&self, reach: Reach, defaults: &Json) -> Reached {
+        let only_if = |is_reached| if is_reached { Reached::Yes } else { Reached::No };
         match reach {
-            Reach::All => true,
-            Reach::Autopilot => self.is_on_autopilot,
-            Reach::AutoProvisioned => {
+            Reach::All => Reached::Yes,
+            Reach::Autopilot => only_if(self.is_on_autopilot),
+            Reach::AutoProvisioned => only_if(
                 self.api.is_null()
                     || self.api.is_true("autoscaling.autoprovisioned")
-                    || is_auto_provisioned(&self.impact.name)
+                    || is_auto_provisioned(&self.impact.name),
+            ),
+            Reach::WithoutOwnStreaming if self.is_on_autopilot => Reached::No,
+            Reach::WithoutOwnStreaming => self.follows("gcfsConfig", defaults),
+            Reach::WithoutOwnContainerd(option) => {
+                let follows = self.follows(&format!("containerdConfig.{option}"), defaults);
+                // GKE leaves such a pool alone, but only for as long as its upgrades stay off.
+                let is_manual =
+                    self.api.has("management") && !self.api.is_true("management.autoUpgrade");
+                if follows == Reached::Yes && is_manual { Reached::Maybe } else { follows }
             }
-            Reach::Without(api_path) => !self.api.has(api_path),
+        }
+    }
+
+    /// Whether the pool takes this node setting from its cluster. A value that equals the cluster's
+    /// may be the pool's own or a copy, and the API shows both alike.
+    fn follows(&self, setting: &str, defaults: &Json) -> Reached {
+        let (own, default) = (self.api["config"].at(setting), defaults.at(setting));
+        if own.is_null() {
+            Reached::Yes
+        } else if own == default || (is_off(own) && is_off(default)) {
+            Reached::Maybe
+        } else {
+            Reached::No
         }
     }
 
@@ -225,15 +288,21 @@ pub fn reasons_for(
             let (before, after) = (held.at(row.api_path), desired.at(row.api_path));
             let is_unknown = after.to_string().contains(&Json::from(UNKNOWN).to_string())
                 || (!cause.is_certain && after.is_null());
-            if !is_unknown && !(row.applies)(before, after) {
+            // A message that changes as a whole may leave the row's part of it as it is.
+            let is_spared = row.api_path.len() > cause.api_path.len()
+                && (before == after || (is_off(before) && is_off(after)));
+            if !is_unknown && (is_spared || !(row.applies)(before, after)) {
                 continue;
             }
+            let doubt = if !row.is_certain {
+                Some(Doubt::Source)
+            } else if !cause.is_certain {
+                Some(Doubt::Value)
+            } else {
+                None
+            };
             for &effect in row.effects {
-                let reason = Reason {
-                    argument: cause.argument.clone(),
-                    effect,
-                    is_certain: cause.is_certain,
-                };
+                let reason = Reason { argument: cause.argument.clone(), effect, doubt };
                 if !reasons.contains(&reason) {
                     reasons.push(reason);
                 }
@@ -241,6 +310,16 @@ pub fn reasons_for(
         }
     }
     reasons
+}
+
+/// Whether a value holds nothing but absent fields, `false` and empty lists.
+fn is_off(value: &Json) -> bool {
+    match value {
+        Json::Null | Json::Bool(false) => true,
+        Json::Array(items) => items.is_empty(),
+        Json::Object(fields) => fields.values().all(is_off),
+        _ => false,
+    }
 }
 
 /// The zones in an API list, if there are any and all are known.

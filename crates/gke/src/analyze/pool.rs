@@ -13,7 +13,7 @@ use crate::{
     findings::Checked,
     notes::Origin,
     pool::declared::{DeclaredPool, PoolChange, Role, observe},
-    rows::disruptions::{Effect, OF_POOL},
+    rows::disruptions::OF_POOL,
 };
 use gkeform_mapping::{Order, Request};
 use gkeform_model::json::JsonPath;
@@ -70,6 +70,7 @@ pub fn analyze(cx: &Context) -> ChangeSet {
             &update.desired,
         ));
         changes.desired = update.desired;
+        changes.impact.control_plane.append(&mut forecast.control_plane);
         if forecast.is_touched() {
             changes.impact.pools.push(forecast.impact);
         }
@@ -100,9 +101,7 @@ pub fn follow_update(cx: &Context, pool: &DeclaredPool, forecast: &mut Forecast)
     if requests.iter().any(|request| request.is_merged) {
         let recreates = |request: &&Request| {
             let reasons = reasons_for(OF_POOL, request, &observed.api, &desired);
-            reasons
-                .iter()
-                .any(|it| matches!(it.effect, Effect::SurgesNodes(_) | Effect::UpgradesNodes(_)))
+            reasons.iter().any(|it| it.effect.recreates_now().is_some())
         };
         forecast.impact.rounds_if_unmerged =
             goal.requests(&observed, false).iter().filter(recreates).count();

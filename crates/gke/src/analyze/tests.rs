@@ -160,6 +160,7 @@ fn an_uneven_pool_that_stops_autoscaling_is_resized_though_its_average_fits() {
     1. node pool `web`: setAutoscaling autoscaling; setSize nodeCount
     "web" Booted: 3 nodes
     "web" Deleted: 3 nodes
+    ! Cluster `prod`: the control plane may restart
     ! Node pool `web`: 3 nodes will be drained and deleted
     "#);
 }

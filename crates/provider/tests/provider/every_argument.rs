@@ -1,76 +1,15 @@
 //! Sets each writable argument, reads it back, changes it, removes it, and imports the result.
 
 use super::{
+    arguments::{self, Attribute, values},
     engine::{self, Action, Config, Engine, block_on, compare, in_threads},
     samples,
 };
 use gkeform_emulator::Options;
 use gkeform_gke::{CLUSTER, POOL};
-use gkeform_mapping::{Argument, Form, Omitted, OnChange, Table, extra::merge};
-use gkeform_model::{Kind, json::JsonPath};
-use gkeform_value::{Type, Value};
+use gkeform_mapping::{Argument, Omitted, OnChange, Table};
+use gkeform_value::Value;
 use serde_json::{Value as Json, json};
-
-/// Each attribute that a configuration can set, after the blocks that enclose it.
-fn writable(
-    arguments: &'static [Argument],
-    above: &[&'static Argument],
-) -> Vec<Vec<&'static Argument>> {
-    let inputs =
-        arguments.iter().filter(|a| !matches!(a.omitted, Omitted::Output | Omitted::Derived));
-    let chains = inputs.flat_map(|argument| {
-        let chain = [above, &[argument]].concat();
-        if argument.children.is_empty() {
-            vec![chain]
-        } else {
-            writable(&argument.children, &chain)
-        }
-    });
-    chains.collect()
-}
-
-/// Two values for an attribute: those of its sample, or else any two of its type.
-fn values(argument: &Argument) -> [Json; 2] {
-    if let Some(values) = samples::values(&argument.path) {
-        return values;
-    }
-    let Form::Attribute(ty) = &argument.form else { unreachable!("blocks have no value") };
-    let scalars = match (argument.choices, argument.kind()) {
-        ([first, second, ..], _) => [json!(first), json!(second)],
-        (_, Some(Kind::Enum(names))) => {
-            let usable: Vec<_> =
-                names.values[1..].iter().filter(|value| !value.deprecated).collect();
-            [0, 1].map(|index| json!(usable.get(index).map_or(names.zero(), |value| value.name)))
-        }
-        (_, Some(Kind::Int32 | Kind::Int64)) => [json!(2), json!(3)],
-        (_, Some(Kind::Float)) => [json!(0.25), json!(0.5)],
-        (_, Some(Kind::Duration)) => [json!("120s"), json!("180s")],
-        _ if *ty == Type::Bool => [json!(true), json!(false)],
-        _ => [json!("one"), json!("two")],
-    };
-    scalars.map(|scalar| match ty {
-        Type::List(_) | Type::Set(_) => json!([scalar]),
-        Type::Map(_) => json!({"key": scalar}),
-        _ => scalar,
-    })
-}
-
-/// Gives each block in `config` the arguments that it requires.
-fn complete(arguments: &[Argument], config: &mut Json) {
-    for argument in arguments {
-        if argument.omitted == Omitted::Required && !config.has(&argument.name) {
-            let [first, _] = if argument.children.is_empty() {
-                values(argument)
-            } else {
-                [json!({}), Json::Null]
-            };
-            config.set_at(&argument.name, first);
-        }
-        if let Some(block) = config.get_mut(&argument.name).filter(|block| block.is_object()) {
-            complete(&argument.children, block);
-        }
-    }
-}
 
 /// A configuration in which the attribute has `value`, or is left out if that is null.
 fn configuration(table: &Table, address: &str, path: &str, value: &Json) -> Config {
@@ -78,17 +17,13 @@ fn configuration(table: &Table, address: &str, path: &str, value: &Json) -> Conf
     if address != engine::CLUSTER {
         all[address] = json!({"name": "pool"});
     }
-    samples::surroundings(address, path).iter().for_each(|part| merge(&mut all, part));
-    match value {
-        Json::Null => drop(all[address].remove_at(path)),
-        _ => all[address].set_at(path, value.clone()),
-    }
-    complete(&table.arguments, &mut all[address]);
+    arguments::add_surroundings(&mut all, address, path);
+    arguments::set(table, &mut all[address], path, value);
     all.as_object().unwrap().clone().into_iter().collect()
 }
 
-async fn check(table: &'static Table, address: &str, chain: &[&Argument]) -> Result<(), String> {
-    let argument = chain[chain.len() - 1];
+async fn check(table: &'static Table, address: &str, attribute: &Attribute) -> Result<(), String> {
+    let argument = attribute.argument;
     let mut engine = Engine::new(Options::default());
     let [first, second] = values(argument);
     let removed = (argument.omitted != Omitted::Required
@@ -101,30 +36,21 @@ async fn check(table: &'static Table, address: &str, chain: &[&Argument]) -> Res
         config = configuration(table, address, &argument.path, &value);
         let run = engine.apply(&config, None).await;
         let mut faults = [run.errors(), run.broken_promises].concat();
-        let held = chain
-            .iter()
-            .fold(
-                &engine.state.get(address).map(|it| it.state.clone()).unwrap_or_default(),
-                |value, argument| {
-                    if argument.children.is_empty() {
-                        value.get(&argument.name)
-                    } else {
-                        value.get(&argument.name).first()
-                    }
-                },
-            )
-            .clone();
+        let mut block = engine.state.get(address).map_or(&Value::Null, |stored| &stored.state);
+        for enclosing in &attribute.blocks {
+            block = block.get(&enclosing.name).first();
+        }
+        let held = block.get(&argument.name).clone();
         let stays = stage == "change" && matches!(argument.on_change, OnChange::Nothing);
         if !value.is_null() && !stays && faults.is_empty() && !reads_back(argument, &value, &held) {
             faults.push(format!("{value} reads back as {held:?}"));
         }
         let replaced =
             run.changes.get(address).is_some_and(|(action, _)| *action == Action::Replace);
-        let outermost_list =
-            chain.iter().find(|argument| argument.form != Form::Block).unwrap_or(&argument);
+        let unit = attribute.unit_of_change();
         if replaced
-            && table.can_update(outermost_list)
-            && !matches!(outermost_list.on_change, OnChange::ReplacesWhen(..))
+            && table.can_update(unit)
+            && !matches!(unit.on_change, OnChange::ReplacesWhen(..))
         {
             faults.push("the reference says in place, but it was replaced".into());
         }
@@ -178,29 +104,20 @@ pub async fn differences(engine: &mut Engine, config: &Config) -> Vec<String> {
 }
 
 fn check_all(table: &'static Table, address: &str) {
-    let only = std::env::var("GKEFORM_ARGUMENTS").unwrap_or_default();
-    let mut chains = writable(&table.arguments, &[]);
-    chains.retain(|chain| {
-        let path = &chain[chain.len() - 1].path;
-        only.split(',').any(|part| path.contains(part)) && !samples::is_exempt(path)
-    });
-    let failure = |chain: &Vec<&Argument>| {
-        let fault = block_on(check(table, address, chain)).err()?;
-        Some(format!(
-            "{}: {}",
-            chain[chain.len() - 1].path,
-            fault.chars().take(420).collect::<String>()
-        ))
+    let attributes = arguments::attributes(table);
+    let failure = |attribute: &Attribute| {
+        let fault = block_on(check(table, address, attribute)).err()?;
+        Some(format!("{}: {}", attribute.path(), fault.chars().take(420).collect::<String>()))
     };
-    let failures = in_threads(&chains, failure);
+    let failures = in_threads(&attributes, failure);
     assert!(
         failures.is_empty(),
         "{} of {} arguments fail:\n{}",
         failures.len(),
-        chains.len(),
+        attributes.len(),
         failures.join("\n")
     );
-    println!("{} arguments of {address} checked", chains.len());
+    println!("{} arguments of {address} checked", attributes.len());
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! Tests that need thousands of applies. They drive the provider as an engine does, in process and
 //! against the emulator. The real engines run it in the `gkeform` crate's tests.
 
+mod arguments;
 mod convergence;
 mod engine;
 mod every_argument;
+mod impact;
+mod journal_check;
 mod malformed;
 mod samples;

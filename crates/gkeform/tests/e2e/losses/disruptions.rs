@@ -75,6 +75,16 @@ fn another_dns_provider_disturbs_workloads() -> Result<()> {
 }
 
 #[test]
+fn what_google_says_might_happen_is_named_with_may() -> Result<()> {
+    let site = Site::with(&with_web("initial_node_count = 1"))?;
+    let autoscaling = nested("autoscaling", "max_node_count = 3");
+    let warnings = site.warnings(&with_web(&format!("initial_node_count = 1\n{autoscaling}")))?;
+    assert_says(&warnings, &["Cluster `prod`: the control plane may restart"]);
+    assert_never_says(&warnings, &[RESTART]);
+    Ok(())
+}
+
+#[test]
 fn the_kubelets_read_only_port_recreates_autopilot_nodes() -> Result<()> {
     let port = |open| {
         let argument = format!("insecure_kubelet_readonly_port_enabled = \"{open}\"");
@@ -113,6 +123,10 @@ fn a_blue_green_pool_is_told_which_changes_surge_all_the_same() -> Result<()> {
         site.warnings(&config(&nested("node_config", "image_type = \"UBUNTU_CONTAINERD\"")))?;
     assert_says(&warnings, &[recreated]);
     assert_never_says(&warnings, &["surge"]);
+
+    // Google's pages disagree on a change of machine.
+    let warnings = site.warnings(&config(&machine("e2-standard-8")))?;
+    assert_says(&warnings, &[recreated, "may use a surge upgrade"]);
     Ok(())
 }
 
