@@ -164,12 +164,20 @@ impl Goal {
         self.with_changes(&observed.api, &self.pending(&observed.state))
     }
 
+    /// A block that a plan leaves to GKE part by part is still there, but holds nothing.
+    fn leaves_to_gke(&self, argument: &Argument) -> bool {
+        let wanted = self.wanted.get_nested(&argument.path);
+        let is_left_out = |child: &Argument| wanted.first().get(&child.name).is_null();
+        wanted.is_null()
+            || (argument.form == Form::Block && argument.children.iter().all(is_left_out))
+    }
+
     fn with_changes(&self, held: &Json, pending: &[Difference]) -> Json {
         let mut desired = held.clone();
         for difference in pending {
             for path in &difference.argument.displaces {
                 if let Some(displaced) = self.table.argument(path)
-                    && self.wanted.get_nested(path).is_null()
+                    && self.leaves_to_gke(displaced)
                 {
                     desired.remove_at(&displaced.api);
                 }

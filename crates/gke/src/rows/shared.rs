@@ -38,9 +38,14 @@ pub fn logging_variant(t: &mut Builder) {
         .sent_empty();
 }
 
-/// Surge and blue-green settings exclude each other, as do the two ways to size a batch.
+/// Surge and blue-green settings exclude each other, as do the two rollout policies and the two ways
+/// to size a batch.
 pub fn upgrade_settings(t: &mut Builder) {
     t.at("strategy").displaces("max_surge, max_unavailable, blue_green_settings");
+    t.within("blue_green_settings", |t| {
+        t.at("autoscaled_rollout_policy.wait_for_drain_duration")
+            .displaces("standard_rollout_policy");
+    });
     t.within("blue_green_settings.standard_rollout_policy", |t| {
         t.at("batch_node_count").displaces("batch_percentage");
         t.at("batch_percentage").displaces("batch_node_count");
