@@ -390,5 +390,5 @@ fn of_a_pool_block() {
 
 #[test]
 fn of_the_default_pool() {
-    check_all(Place::DefaultPool, &Floor { arguments: 8, exact: 15, with_impact: 8 });
+    check_all(Place::DefaultPool, &Floor { arguments: 11, exact: 22, with_impact: 15 });
 }
