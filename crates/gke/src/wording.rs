@@ -1,6 +1,6 @@
 //! Pieces of text that several messages share.
 
-use gkeform_model::Target;
+use gkeform_model::{ClusterName, PoolName, Target};
 use gkeform_value::Diagnostic;
 
 /// A provider is not told a resource's address, but the engine prints it above each message.
@@ -27,4 +27,13 @@ pub fn with_import_step(diagnostic: Diagnostic, target: &Target) -> Diagnostic {
          rebuilt:\n\n    terraform import ADDRESS {target}\n\n{ADDRESS}"
     );
     append(diagnostic, &step)
+}
+
+/// The command that deletes a pool which no resource manages, on a line of its own.
+pub fn delete_command(PoolName { cluster, pool }: &PoolName) -> String {
+    let ClusterName { project, location, cluster } = cluster;
+    format!(
+        "\n\n    gcloud container node-pools delete {pool} --cluster {cluster} \
+         --location {location} --project {project}"
+    )
 }

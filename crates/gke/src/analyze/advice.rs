@@ -1,10 +1,9 @@
 //! What a user should know about a change, apart from its impact and the rules' findings.
 
 use crate::{
-    common::find_pool,
     pool::{declared::DeclaredPool, names::is_generated_from, state::autoscaling_limit},
     size::Size,
-    wording::with_import_step,
+    wording::{append, delete_command, with_import_step},
 };
 use gkeform_mapping::{Goal, Observed, Omitted};
 use gkeform_model::{PoolName, Target, json::JsonPath, version};
@@ -109,16 +108,27 @@ fn keys_of(entries: &Value) -> Vec<&str> {
 }
 
 /// An apply that was killed leaves a pool whose generated name is in no state, and no later create
-/// would meet that name.
-pub fn on_stray_twin(goal: &Goal, cluster: &Json) -> Option<Diagnostic> {
+/// would meet that name. `replaced` is the name of the pool that the new one replaces, or empty.
+pub fn on_stray_twin(goal: &Goal, cluster: &Json, replaced: &str) -> Option<Diagnostic> {
     let prefix = goal.wanted.get("name_prefix").as_nonempty_str()?;
-    let names = cluster.list_at("nodePools").iter().map(|pool| pool.str_at("name"));
-    let twin = names
-        .filter(|name| is_generated_from(name, prefix))
-        .filter_map(|name| find_pool(cluster, name))
-        .find(|pool| goal.pending(&goal.observe(pool).state).is_empty())?;
+    // GKE lists pools in the order of their creation, and a stray is newer than a tainted pool.
+    let twin = cluster.list_at("nodePools").iter().rfind(|pool| {
+        let name = pool.str_at("name");
+        name != replaced
+            && is_generated_from(name, prefix)
+            && goal.pending(&goal.observe(pool).state).is_empty()
+    })?;
     let twin = PoolName::parse(twin.str_at("selfLink"))?;
     let summary = format!("Node pool `{}` has this prefix and these settings already", twin.pool);
-    let warning = Diagnostic::warning(summary).detail("This plan creates another one.");
-    Some(with_import_step(warning, &Target::Pool(twin)).at("name_prefix"))
+    let mut warning = Diagnostic::warning(summary).detail("This plan creates another one.");
+    // An import needs an address that is free, and a replacement has none.
+    let deletion = format!(
+        "If this plan is a replacement, and an apply that was cut short created that pool, it is in \
+         no state. Delete it first:{}",
+        delete_command(&twin)
+    );
+    if replaced.is_empty() {
+        warning = with_import_step(warning, &Target::Pool(twin));
+    }
+    Some(append(warning, &deletion).at("name_prefix"))
 }

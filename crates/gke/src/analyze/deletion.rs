@@ -1,14 +1,16 @@
 //! Deleting a cluster or a pool, for good or as half of a replacement.
 
-use super::{context::Context, forecast::Forecast};
+use super::{advice, context::Context, forecast::Forecast};
 use crate::{
     change_set::{Action, ChangeSet, Work},
     common::{Kind, is_abandoned, name_of, skips_pools},
     facts::Successor,
     impact::Fate,
     pool::{self, succession::size_to_take_over},
+    rows::POOL,
     size::{Count, Size},
 };
+use gkeform_mapping::Goal;
 use gkeform_model::json::JsonPath;
 use gkeform_value::Value;
 use serde_json::Value as Json;
@@ -25,6 +27,11 @@ pub fn analyze(cx: &Context, action: Action) -> ChangeSet {
         _ => Fate::Deleted,
     };
     let mut changes = ChangeSet::new(cx.facts.kind.target(cx.before), action);
+    // The engine hides the warnings of the plan that it makes for the new pool.
+    if let (Action::Replace(_), Some(cluster)) = (&changes.action, cx.facts.cluster) {
+        let goal = Goal::new(&POOL, cx.site, &Value::Null, cx.config.clone());
+        changes.advise(advice::on_stray_twin(&goal, cluster, name_of(cx.before)));
+    }
     if is_abandoned(cx.before) {
         return changes;
     }

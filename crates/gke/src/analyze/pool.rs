@@ -46,7 +46,7 @@ pub fn analyze(cx: &Context) -> ChangeSet {
         changes.desired = pool.creation();
         changes.add_stage([(target.clone(), Work::Create(pool.creation()))]);
         changes.add_stage([(target, update_work(&pool, Vec::new()))]);
-        changes.advise(advice::on_stray_twin(&pool.goal, cluster));
+        changes.advise(advice::on_stray_twin(&pool.goal, cluster, ""));
         changes.findings.extend(rules::check(cx, &Checked::Pool, None, &changes.desired));
         changes.impact.pools.push(Forecast::of_new(pool.creation(), cluster, location).impact);
     } else {

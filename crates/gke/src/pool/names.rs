@@ -24,9 +24,12 @@ pub fn name_for(pool: &Value, random: u32) -> String {
 
 /// Whether we, or the official provider with its longer suffix, may have made `name` from `prefix`.
 pub fn is_generated_from(name: &str, prefix: &str) -> bool {
-    name.strip_prefix(prefix).is_some_and(|suffix| {
-        suffix.len() >= SUFFIX_LENGTH && suffix.bytes().all(|byte| byte.is_ascii_hexdigit())
-    })
+    let Some(suffix) = name.strip_prefix(prefix) else { return false };
+    // The longer suffix begins with a date. One that begins with a letter is the end of a longer prefix.
+    let is_official =
+        suffix.len() > SUFFIX_LENGTH && suffix.starts_with(|first: char| first.is_ascii_digit());
+    (suffix.len() == SUFFIX_LENGTH || is_official)
+        && suffix.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// The pool's `name`, or else its prefix. `None` if that is not known yet.

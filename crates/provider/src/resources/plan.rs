@@ -250,15 +250,20 @@ impl Planning<'_> {
             )];
         }
         let live = Live::of(cx, &target).await;
+        let cluster = match known_cluster(planned, "cluster") {
+            Some(name) => facts::cluster_of_pool(cx, &name).await,
+            None => None,
+        };
         let facts = Facts {
             config: Some(config),
             notes: Some(notes),
             replacement: Some(forced),
+            cluster: cluster.as_deref(),
             live: live.api.as_deref(),
             groups: live.groups.as_ref(),
             ..Facts::of(kind)
         };
-        warnings(&analyze(prior, planned, &facts))
+        diagnostics_of(cx, &analyze(prior, planned, &facts))
             .into_iter()
             .map(|it| it.at(path.clone()))
             .collect()
