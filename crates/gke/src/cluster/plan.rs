@@ -16,7 +16,7 @@ use crate::{
     notes::{Notes, Origin},
     pool::{
         self,
-        plan::{History, plan_groups_as_unknown},
+        plan::{History, plan_groups_as_unknown, plan_size_in_new_zones},
     },
     proposal::Proposal,
     rows::CLUSTER,
@@ -24,7 +24,7 @@ use crate::{
 use gkeform_mapping::{Diff, Difference, Inputs, Purpose, zero::is_zero};
 use gkeform_model::version;
 use gkeform_value::Value;
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 /// Plans a cluster, its inline pools and its default pool.
 pub fn propose(inputs: Inputs, notes: &Notes, policy: &LabelPolicy, purpose: Purpose) -> Proposal {
@@ -158,13 +158,15 @@ impl ClusterPlanner<'_> {
         } else {
             Value::Unknown
         };
-        let mut with_own_zones = HashSet::new();
-        for block in list.active_blocks().filter(|it| !is_zero(it.config.get("node_locations"))) {
-            with_own_zones.extend(block.position);
+        let mut blocks = HashMap::new();
+        for block in list.active_blocks() {
+            blocks.extend(block.position.map(|position| (position, block.config)));
         }
         for (position, pool) in pools_mut(&mut self.diff.planned).iter_mut().enumerate() {
             plan_groups_as_unknown(pool);
-            if !with_own_zones.contains(&position) && !pool.get("node_locations").is_unknown() {
+            let config = blocks.get(&position).copied().unwrap_or(&Value::Null);
+            plan_size_in_new_zones(pool, config);
+            if is_zero(config.get("node_locations")) && !pool.get("node_locations").is_unknown() {
                 pool.set("node_locations", zones.clone());
             }
         }

@@ -56,7 +56,24 @@ pub fn plan(inputs: Inputs, history: History, purpose: Purpose) -> Diff {
     if makes_new_groups {
         plan_groups_as_unknown(&mut diff.planned);
     }
+    if diff.difference("node_locations").is_some() {
+        plan_size_in_new_zones(&mut diff.planned, inputs.config);
+    }
+    // A pool that stops autoscaling may be resized although `node_count` stays, and a resize
+    // overwrites the initial count.
+    let stops_autoscaling = !inputs.prior.get("autoscaling").items().is_empty()
+        && diff.planned.get("autoscaling").items().is_empty();
+    if stops_autoscaling && !config.get("node_count").is_null() {
+        diff.planned.set("initial_node_count", Value::Unknown);
+    }
     diff
+}
+
+/// `node_count` is an average over zones that may be uneven, so other zones may give another.
+pub(crate) fn plan_size_in_new_zones(planned: &mut Value, config: &Value) {
+    if config.get("node_count").is_null() {
+        planned.set("node_count", Value::Unknown);
+    }
 }
 
 /// Whether a change to this argument of a pool may recreate its nodes.

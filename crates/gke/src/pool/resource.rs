@@ -35,6 +35,7 @@ pub fn propose(
         // GKE gives every pool its cluster's new zones, so one with zones of its own asks again.
         if cluster_changes_zones {
             plan::plan_groups_as_unknown(&mut diff.planned);
+            plan::plan_size_in_new_zones(&mut diff.planned, config);
             if is_zero(config.get("node_locations")) {
                 diff.planned.set("node_locations", Value::Unknown);
             } else {
