@@ -7,12 +7,14 @@ use super::{
     ownership::Ownership,
 };
 use crate::{
-    common::{DEFAULT_POOL, name_of, skips_pools},
+    common::{DEFAULT_POOL, cluster_name, name_of, skips_pools},
     notes::Notes,
     pool::names::name_or_prefix,
     rows::POOL,
+    wording::delete_command,
 };
 use gkeform_mapping::{Inputs, Purpose, forced_replacements};
+use gkeform_model::PoolName;
 use gkeform_value::{Diagnostic, Path, Value};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -105,9 +107,9 @@ impl<'a> PoolList<'a> {
                     .extend((is_ours && hides_a_block).then(|| cannot_tell_what_goes(pool)));
                 self.deleted.push(pool);
             } else {
-                self.problems.extend(
-                    (has_blocks && ownership.is_inherited(name)).then(|| left_running(pool)),
-                );
+                if has_blocks && ownership.may_have_had_a_block(name) {
+                    self.problems.push(left_running(&cluster_name(inputs.prior).pool(name)));
+                }
                 self.others.push(pool);
             }
         }
@@ -125,7 +127,13 @@ impl<'a> PoolList<'a> {
         let may_keep_its_order = !adds_or_deletes && !config.get("node_pool").is_wholly_known();
         let is_changed =
             |block: &Block| block.action == BlockAction::Postpone || block.planned != *block.held;
-        if is_undecided || (may_keep_its_order && !is_in_order) {
+        // Such a value may also spare a pool its replacement, or postpone a block that is out of order.
+        let has_open_action = self.blocks.iter().enumerate().any(|(index, block)| {
+            let is_moved = block.position.is_some_and(|position| position != index);
+            let is_replaced = matches!(block.action, BlockAction::Replace(_));
+            (is_moved || is_replaced) && !block.config.is_wholly_known()
+        });
+        if is_undecided || has_open_action || (may_keep_its_order && !is_in_order) {
             ListOrder::Unknown
         } else if adds_or_deletes || self.blocks.iter().any(is_changed) {
             ListOrder::AsConfigured
@@ -238,10 +246,13 @@ fn default_pool_stays() -> Diagnostic {
     Diagnostic::warning("The default pool stays").detail(detail).at("remove_default_node_pool")
 }
 
-fn left_running(pool: &Value) -> Diagnostic {
-    let detail = "The official provider's state lists it, but does not tell whether a block declared \
-                  it. If one did, and the pool is to go, put that block back for one apply and then \
-                  remove it.";
-    let summary = format!("Node pool `{}` has no block, and keeps running", name_of(pool));
+fn left_running(name: &PoolName) -> Diagnostic {
+    let detail = format!(
+        "State that was imported, or that the official provider wrote, does not tell whether a block \
+         declared it. If a resource manages it, or it is to stay, add it to `abandoned_node_pools`. \
+         If it is to go, run this when other pools can take its pods:{}",
+        delete_command(name)
+    );
+    let summary = format!("Node pool `{}` has no block, and keeps running", name.pool);
     Diagnostic::warning(summary).detail(detail).at("node_pool")
 }

@@ -59,6 +59,13 @@ impl<'a> Ownership<'a> {
             && !self.is_abandoned(name)
     }
 
+    /// Whether a block may have declared the pool, although nothing records that.
+    pub fn may_have_had_a_block(&self, name: &str) -> bool {
+        let is_imported = self.is_unrecorded() && self.notes.origin == Origin::Imported;
+        self.is_inherited(name)
+            || (is_imported && !is_auto_provisioned(name) && !self.is_abandoned(name))
+    }
+
     /// Why the pool has to be replaced whatever its block says, if it does.
     pub fn forced_by_status(&self, pool: &Value) -> Option<Forced> {
         let name = name_of(pool);
