@@ -24,9 +24,9 @@ pub enum Error {
         waiting_for: String,
     },
     /// Google accepted the request, and then failed to carry it out.
-    #[error("operation {operation} failed: {error}")]
+    #[error("{} failed: {error}", format!("operation {operation}").trim_end())]
     OperationFailed {
-        /// The operation's name.
+        /// The operation's name, or empty if it is not known.
         operation: String,
         /// Google's reason.
         error: ApiError,

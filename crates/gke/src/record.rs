@@ -234,6 +234,9 @@ impl Applied<'_> {
         }
         self.record_ownership(&mut state, &mut notes, &live, &undeleted);
         self.keep_promised_pools(&mut state);
+        if self.notes.origin == Origin::Migrated && progress.is_complete && !is_creation(prior) {
+            self.keep_promised_mirrors(&mut state);
+        }
         Record { state, notes, diagnostics }
     }
 
@@ -263,6 +266,7 @@ impl Applied<'_> {
         declared.retain(|name| {
             let is_seen_through = self.progress.is_complete
                 || ownership.is_established(name)
+                || (undeleted.contains(name) && ownership.is_inherited(name))
                 || !notes.statuses.contains_key(*name);
             live.contains_key(name)
                 && is_seen_through
@@ -270,6 +274,26 @@ impl Applied<'_> {
                 && !notes.unfinished_pools.contains(*name)
         });
         state.set("declared_node_pools", declared.into_iter().collect::<Value>());
+    }
+
+    /// State that we did not write may spell the pools that this apply left alone in another way
+    /// than we mirror them. That spelling lasts until the next refresh, so that the result is the plan.
+    fn keep_promised_mirrors(&self, state: &mut Value) {
+        let is_declared = |name: &str| self.changes.pools.iter().any(|pool| pool.name == name);
+        if !is_declared(DEFAULT_POOL) && self.planned.get("node_config").is_wholly_known() {
+            state.set("node_config", self.planned.get("node_config").clone());
+        }
+        let planned: HashMap<&str, &Value> =
+            self.planned.get("node_pool").items().iter().map(|it| (name_of(it), it)).collect();
+        for pool in cluster::plan::pools_mut(state) {
+            if let Some(planned) = planned.get(name_of(pool))
+                && !is_declared(name_of(pool))
+            {
+                for (name, value) in planned.entries().iter().filter(|it| it.1.is_wholly_known()) {
+                    pool.set(name, value.clone());
+                }
+            }
+        }
     }
 
     /// The engine deletes other resources' pools before it updates their cluster. They stay listed
