@@ -31,6 +31,9 @@ pub enum Error {
         /// Google's reason.
         error: ApiError,
     },
+    /// A cluster or a pool exists, and its status says that it does not work.
+    #[error("it is not healthy. {0}")]
+    Unhealthy(String),
     /// A change was sent, no reply came, and we could not find out whether it took effect.
     #[error("no reply came, so the change to {target} may or may not be under way: {cause}")]
     Unconfirmed {
@@ -121,7 +124,9 @@ impl Error {
                  GOOGLE_*_CUSTOM_ENDPOINT variable. An endpoint ends in the API's version."
             }
             Self::Credentials { hint, .. } | Self::Invalid { hint, .. } => hint,
-            Self::Api(_) | Self::Stopped | Self::OperationFailed { .. } => return None,
+            Self::Api(_) | Self::Stopped | Self::OperationFailed { .. } | Self::Unhealthy(_) => {
+                return None;
+            }
         })
     }
 }

@@ -1,7 +1,7 @@
 //! The one answer to "what will this change do".
 
 use crate::{
-    impact::{Fate, Impact},
+    impact::{EventKind, Fate, Impact},
     pool::declared::DeclaredPool,
 };
 use gkeform_mapping::{Forced, Goal, Order, Request};
@@ -131,6 +131,27 @@ impl ChangeSet {
             _ => &[],
         });
         requests.any(|request| request.fields.get("desiredLocations").is_some())
+    }
+
+    /// Whether a change to the cluster itself recreates nodes, now or later.
+    pub fn recreates_nodes_cluster_wide(&self) -> bool {
+        let mut events = self.impact.pools.iter().flat_map(|pool| &pool.events);
+        events.any(|event| {
+            event.is_cluster_wide
+                && matches!(event.kind, EventKind::Recreated | EventKind::RecreatedLater)
+        })
+    }
+
+    /// A pool that this drains nodes of, although `planned` names no such loss for it.
+    pub fn drains_beyond(&self, planned: &Self) -> Option<&str> {
+        let is_named = |name: &str| {
+            let mut pools = planned.impact.pools.iter();
+            pools.any(|it| it.name == name && it.events_of(EventKind::Deleted).next().is_some())
+        };
+        let mut drained =
+            self.impact.pools.iter().filter(|pool| pool.nodes(EventKind::Deleted).least > 0);
+        let unnamed = drained.find(|pool| pool.fate == Fate::Stays && !is_named(&pool.name))?;
+        Some(&unnamed.name)
     }
 
     /// Whether a cluster or a pool is, or may be, deleted or replaced.

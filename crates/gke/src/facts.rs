@@ -27,6 +27,10 @@ pub struct Facts<'a> {
     pub cluster: Option<&'a Json>,
     /// For a pool: the same apply changes its cluster's zones, which moves every pool.
     pub cluster_changes_zones: bool,
+    /// For a pool: the same apply recreates its nodes by a change to its cluster.
+    pub cluster_recreates_nodes: bool,
+    /// For a new pool, the pools of its cluster that resources have in state.
+    pub pools_in_state: &'a [String],
     /// For a new pool, the nodes of the pool that it replaces.
     pub predecessor: Option<Count>,
     /// For a pool that is to be deleted, the pool that has been created to take its place.
@@ -47,6 +51,8 @@ impl Facts<'_> {
             groups: None,
             cluster: None,
             cluster_changes_zones: false,
+            cluster_recreates_nodes: false,
+            pools_in_state: &[],
             predecessor: None,
             successor: None,
             service: None,

@@ -90,6 +90,8 @@ pub enum Fate {
         forced: Vec<Forced>,
         /// The new pool has the same name, so the old one has to go first.
         keeps_name: bool,
+        /// The new pool starts at this one's size, and not at a size of its own.
+        hands_on_size: bool,
     },
     /// It is deleted.
     Deleted,

@@ -57,6 +57,10 @@ pub struct Notes {
     /// The pool that has to be ready before this one goes, kept from a delete that failed.
     #[serde(skip_serializing_if = "is_default")]
     pub successor: Option<String>,
+    /// The configuration as the plan of an update saw it. The engine applies `ignore_changes` for a
+    /// plan, but not for an apply. This note goes from the one to the other, and never into state.
+    #[serde(skip_serializing_if = "is_default")]
+    pub planned_config: Option<Value>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -233,9 +233,9 @@ impl Applied<'_> {
             }
         }
         self.record_ownership(&mut state, &mut notes, &live, &undeleted);
-        self.keep_promised_pools(&mut state);
+        self.keep_planned_entries(&mut state);
         if self.notes.origin == Origin::Migrated && progress.is_complete && !is_creation(prior) {
-            self.keep_promised_mirrors(&mut state);
+            self.keep_planned_spelling(&mut state);
         }
         Record { state, notes, diagnostics }
     }
@@ -264,12 +264,12 @@ impl Applied<'_> {
         declared.extend(self.planned.get("declared_node_pools").strs());
         declared.extend(undeleted.iter().filter(|name| ownership.is_inherited(name)));
         declared.retain(|name| {
-            let is_seen_through = self.progress.is_complete
+            let is_finished = self.progress.is_complete
                 || ownership.is_established(name)
                 || (undeleted.contains(name) && ownership.is_inherited(name))
                 || !notes.statuses.contains_key(*name);
             live.contains_key(name)
-                && is_seen_through
+                && is_finished
                 && !ownership.is_abandoned(name)
                 && !notes.unfinished_pools.contains(*name)
         });
@@ -278,7 +278,7 @@ impl Applied<'_> {
 
     /// State that we did not write may spell the pools that this apply left alone in another way
     /// than we mirror them. That spelling lasts until the next refresh, so that the result is the plan.
-    fn keep_promised_mirrors(&self, state: &mut Value) {
+    fn keep_planned_spelling(&self, state: &mut Value) {
         let is_declared = |name: &str| self.changes.pools.iter().any(|pool| pool.name == name);
         if !is_declared(DEFAULT_POOL) && self.planned.get("node_config").is_wholly_known() {
             state.set("node_config", self.planned.get("node_config").clone());
@@ -298,7 +298,7 @@ impl Applied<'_> {
 
     /// The engine deletes other resources' pools before it updates their cluster. They stay listed
     /// until the next refresh, as they would without this update, so that the result is the plan.
-    fn keep_promised_pools(&self, state: &mut Value) {
+    fn keep_planned_entries(&self, state: &mut Value) {
         let mut pools = state.get("node_pool").items().to_vec();
         let mut accounted_for: HashSet<&str> =
             state.get("node_pool").items().iter().map(name_of).collect();

@@ -134,9 +134,13 @@ fn of_new_zones(pools: &[PoolImpact]) -> Option<Words> {
         return None;
     }
     let drained: Count = moved.iter().map(|pool| pool.in_zones_left).sum();
+    let loss = if drained.is_zero() {
+        String::new()
+    } else {
+        format!(", which drains and deletes {drained} that they run now")
+    };
     let detail = format!(
-        "GKE gives the new zones to {}, which drains and deletes {drained} that they run now. A pool with \
-         `node_locations` of its own then gets them back.",
+        "GKE gives the new zones to {}{loss}. A pool with `node_locations` of its own then gets them back.",
         list(&moved)
     );
     Some(("every pool moves to the new zones".into(), detail))
@@ -168,12 +172,15 @@ fn of_pool(pool: &PoolImpact, is_resource: bool) -> Vec<Diagnostic> {
                 return Vec::new();
             }
             let summary = format!("The successor of node pool `{old}` starts with {}", pool.size_after.total());
-            let detail = "It takes over the old pool's size, as far as its own limits allow.";
+            let subject = if name.is_empty() { "It".into() } else { format!("`{name}`") };
+            let detail = format!("{subject} takes over the old pool's size, as far as its own limits allow.");
             return vec![Diagnostic::warning(summary).detail(detail)];
         }
         Fate::Throwaway => return of_throwaway(pool).into_iter().collect(),
-        Fate::Replaced { forced, keeps_name } => {
-            (" will be replaced".into(), explain_replacement(pool, forced, *keeps_name, is_resource))
+        Fate::Replaced { forced, keeps_name, hands_on_size } => {
+            let detail = explain_replacement(pool, forced, *keeps_name, is_resource);
+            let size = if *hands_on_size { explain_successors_size(nodes) } else { "" };
+            (" will be replaced".into(), detail + size)
         }
         // The engine's own plan says enough of an empty pool that is a resource.
         Fate::Deleted if nodes.is_zero() && is_resource && !pool.is_autoscaled => return Vec::new(),
@@ -217,6 +224,17 @@ fn explain_replacement(
         nodes => format!("GKE drains and deletes the old pool, with {nodes}."),
     };
     format!("{}\n\n{loss} {order}", reasons_of(forced))
+}
+
+fn explain_successors_size(old: Count) -> &'static str {
+    if old.is_zero() {
+        ""
+    } else if old.least == 0 {
+        " Its size is not known, so its successor starts as configured, and may be smaller."
+    } else {
+        " Its successor starts as large, within its own limits. To choose the size, set `node_count` \
+         and no `autoscaling`."
+    }
 }
 
 fn of_throwaway(pool: &PoolImpact) -> Option<Diagnostic> {

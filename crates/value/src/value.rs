@@ -1,13 +1,15 @@
 //! Values of configurations, plans and state.
 
+use serde::{Deserialize, Serialize};
 use serde_json::Number;
 use std::collections::BTreeMap;
 
 /// A value that may be null or not yet known.
 ///
 /// Lists and sets are both `List`; objects and maps are both `Map`. Objects are sparse: decoding
-/// leaves out null attributes and empty lists of blocks, and encoding fills them in again.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+/// leaves out null attributes and empty lists of blocks, and encoding fills them in again. Its
+/// serde form is exact and our own, and is not the JSON of any state or plan.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Value {
     /// Not set.
     #[default]

@@ -61,6 +61,15 @@ pub fn on_pool_update(pool: &DeclaredPool, observed: &Observed, size: &Size) -> 
     warnings
 }
 
+/// For a pool resource with new upgrade settings, whose cluster recreates its nodes in the same apply.
+pub fn on_late_pace(name: &str) -> Diagnostic {
+    let detail = "The cluster is changed before its pool resources, and that recreates this pool's nodes \
+                  at the old pace. To have the new `upgrade_settings` hold, apply them first, without \
+                  the change to the cluster.";
+    let summary = format!("Node pool `{name}`: its new upgrade settings come after the recreation");
+    Diagnostic::warning(summary).detail(detail).at("upgrade_settings")
+}
+
 /// Changes in the extra fields that no call can make. They never cause a replacement.
 pub fn on_fixed_extras(goal: &Goal, held: &Json, root: &Path) -> Vec<Diagnostic> {
     let argument = goal.table.extra_argument;
@@ -109,12 +118,18 @@ fn keys_of(entries: &Value) -> Vec<&str> {
 
 /// An apply that was killed leaves a pool whose generated name is in no state, and no later create
 /// would meet that name. `replaced` is the name of the pool that the new one replaces, or empty.
-pub fn on_stray_twin(goal: &Goal, cluster: &Json, replaced: &str) -> Option<Diagnostic> {
+pub fn on_stray_twin(
+    goal: &Goal,
+    cluster: &Json,
+    replaced: &str,
+    in_state: &[String],
+) -> Option<Diagnostic> {
     let prefix = goal.wanted.get("name_prefix").as_nonempty_str()?;
     // GKE lists pools in the order of their creation, and a stray is newer than a tainted pool.
     let twin = cluster.list_at("nodePools").iter().rfind(|pool| {
         let name = pool.str_at("name");
         name != replaced
+            && !in_state.iter().any(|it| it == name)
             && is_generated_from(name, prefix)
             && goal.pending(&goal.observe(pool).state).is_empty()
     })?;

@@ -79,6 +79,10 @@ fn create(cx: &Context, goal: &Arc<Goal>) -> ChangeSet {
     if has_throwaway {
         changes.add_stage([(changes.pool_target(DEFAULT_POOL), Work::DeleteThrowaway)]);
     }
+    // This comes last, so that the cluster is finished even if one of its pools is broken.
+    let health_checks: Vec<_> =
+        blocks.iter().map(|pool| (changes.pool_target(&pool.name), Work::AwaitHealthy)).collect();
+    changes.add_stage(health_checks);
 
     changes.advise(checks::of_new_cluster(cx.config));
     changes.findings.extend(rules::check(cx, &Checked::Cluster(&sources), None, &cluster));

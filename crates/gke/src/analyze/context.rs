@@ -50,9 +50,19 @@ impl<'a> Context<'a> {
 
     /// The size of the API's `pool`, which is this resource or one of its pools.
     pub fn size_of(&self, pool: &Json) -> Size {
-        if let (Some(groups), Some(_)) = (self.facts.groups, self.facts.live) {
-            return Size::of_groups(pool, groups);
+        let (Some(groups), Some(_)) = (self.facts.groups, self.facts.live) else {
+            return self.size_in_state(pool);
+        };
+        let size = Size::of_groups(pool, groups);
+        if size != Size::Unknown {
+            return size;
         }
+        // Compute Engine does not tell just now, but the last refresh may have counted the nodes.
+        let earlier = self.size_in_state(pool);
+        if earlier.total().least > 0 { earlier } else { size }
+    }
+
+    fn size_in_state(&self, pool: &Json) -> Size {
         let state = match self.facts.kind {
             Kind::Pool => Some(self.before),
             Kind::Cluster => {

@@ -6,7 +6,10 @@ use crate::{
     common::{Kind, is_abandoned, name_of, skips_pools},
     facts::Successor,
     impact::Fate,
-    pool::{self, succession::size_to_take_over},
+    pool::{
+        self,
+        succession::{has_fixed_size, nodes_to_hand_on, size_to_take_over},
+    },
     rows::POOL,
     size::{Count, Size},
 };
@@ -19,10 +22,11 @@ pub fn analyze(cx: &Context, action: Action) -> ChangeSet {
     let fate = match (&action, cx.facts.kind) {
         (Action::Replace(forced), Kind::Pool) => {
             let keeps_name = name_of(cx.config) == name_of(cx.before);
-            Fate::Replaced { forced: forced.clone(), keeps_name }
+            let hands_on_size = !has_fixed_size(cx.config);
+            Fate::Replaced { forced: forced.clone(), keeps_name, hands_on_size }
         }
         (Action::Replace(_), Kind::Cluster) => {
-            Fate::Replaced { forced: Vec::new(), keeps_name: true }
+            Fate::Replaced { forced: Vec::new(), keeps_name: true, hands_on_size: false }
         }
         _ => Fate::Deleted,
     };
@@ -30,7 +34,12 @@ pub fn analyze(cx: &Context, action: Action) -> ChangeSet {
     // The engine hides the warnings of the plan that it makes for the new pool.
     if let (Action::Replace(_), Some(cluster)) = (&changes.action, cx.facts.cluster) {
         let goal = Goal::new(&POOL, cx.site, &Value::Null, cx.config.clone());
-        changes.advise(advice::on_stray_twin(&goal, cluster, name_of(cx.before)));
+        changes.advise(advice::on_stray_twin(
+            &goal,
+            cluster,
+            name_of(cx.before),
+            cx.facts.pools_in_state,
+        ));
     }
     if is_abandoned(cx.before) {
         return changes;
@@ -42,7 +51,7 @@ pub fn analyze(cx: &Context, action: Action) -> ChangeSet {
     };
     for mut pool in pools {
         if let Some(successor) = cx.facts.successor {
-            prepare(successor, pool.impact.size.total(), cx, &mut changes);
+            prepare(successor, nodes_to_hand_on(&pool.api, &pool.impact.size), cx, &mut changes);
         }
         pool.lose(fate.clone());
         changes.impact.pools.push(pool.impact);
@@ -67,12 +76,20 @@ fn prepare(successor: &Successor, old: Count, cx: &Context, changes: &mut Change
     let target = changes.pool_target(live.str_at("name"));
     changes.add_stage([(target.clone(), Work::AwaitHealthy)]);
 
-    let size = cx.facts.groups.map_or(Size::Unknown, |groups| Size::of_groups(live, groups));
-    let Size::PerZone(zones) = &size else { return };
     let settings = pool::state::stored(live, None, &Value::Null, None);
-    let needed = size_to_take_over(old, &settings, zones.len());
-    let largest = zones.values().copied().max().unwrap_or(0);
-    let is_smaller = size.total().least < old.least.min(needed * zones.len() as u64);
+    let zones = live.list_at("locations").len();
+    let needed = size_to_take_over(old, &settings, zones);
+    let (nodes, largest) = match cx.facts.groups.map(|groups| Size::of_groups(live, groups)) {
+        Some(Size::PerZone(sizes)) => {
+            (sizes.values().sum(), sizes.into_values().max().unwrap_or(0))
+        }
+        // Compute Engine may not list a new pool's groups yet. It is then as it was created.
+        _ => {
+            let per_zone = live["initialNodeCount"].as_u64().unwrap_or(0);
+            (per_zone.saturating_mul(zones as u64), per_zone)
+        }
+    };
+    let is_smaller = nodes < old.least.min(needed * zones as u64);
     if is_smaller && !successor.has_fixed_size {
         // A resize sets every zone, and must not drain one that the autoscaler has filled already.
         changes.add_stage([(target, Work::Grow(needed.max(largest)))]);

@@ -128,14 +128,16 @@ impl Forecast {
         match (per_zone.as_u64(), zones_in(&self.api["locations"])) {
             (Some(per_zone), Some(zones)) => {
                 self.record(size.resize(per_zone, &zones), true, false);
-                // The autoscaler may add nodes before the apply, and the resize would drain those.
-                if self.impact.is_autoscaled
-                    && self.impact.events_of(EventKind::Deleted).count() == 0
-                {
-                    self.add(EventKind::Deleted, Count::ZERO, false, false, Vec::new());
-                }
             }
             _ => self.record(size.unknown_movement(), false, false),
+        }
+    }
+
+    /// The apply sets the pool's size. The autoscaler may add nodes before then, and those would be
+    /// drained, even if the pool has the wanted size now.
+    pub fn allow_for_growth(&mut self) {
+        if self.impact.is_autoscaled && self.impact.events_of(EventKind::Deleted).count() == 0 {
+            self.add(EventKind::Deleted, Count::ZERO, false, false, Vec::new());
         }
     }
 

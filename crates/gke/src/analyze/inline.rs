@@ -3,7 +3,8 @@
 use super::{
     context::Context,
     forecast::{Forecast, zone_count},
-    pool::{follow_update, update_work},
+    pool::{Update, follow_update, update_work},
+    preview::Preview,
 };
 use crate::{
     change_set::{ChangeSet, Work},
@@ -21,7 +22,7 @@ use crate::{
     impact::Fate,
     pool::{
         declared::{DeclaredPool, PoolChange, Role},
-        succession::{distance, takes_the_same_pods},
+        succession::{has_fixed_size, nodes_to_hand_on, pair_renamed},
     },
     size::{Count, Size},
 };
@@ -36,14 +37,14 @@ struct OwnPool<'a> {
     declared: DeclaredPool,
     action: BlockAction,
     /// The pool that its block stood for until now, or null.
-    held: &'a Value,
+    prior: &'a Value,
     requests: Vec<Request>,
 }
 
 impl OwnPool<'_> {
     /// GKE cannot hold two pools of one name, so the old one has to go first.
     fn is_replaced_under_its_name(&self) -> bool {
-        matches!(self.action, BlockAction::Replace(_)) && name_of(self.held) == self.declared.name
+        matches!(self.action, BlockAction::Replace(_)) && name_of(self.prior) == self.declared.name
     }
 }
 
@@ -58,14 +59,8 @@ pub struct OwnPools<'a> {
     deletes_unlisted_default: bool,
 }
 
-/// The cluster's pools as the rules are to see them.
-#[derive(Default)]
-pub struct Preview {
-    pub held: Vec<Json>,
-    pub desired: Vec<Json>,
-    /// The block of each desired pool that changes.
-    pub sources: Vec<Option<Path>>,
-}
+/// Where each pool's forecast is in the list, by the pool's name.
+type Places = HashMap<String, usize>;
 
 impl<'a> OwnPools<'a> {
     pub fn of(cx: &Context<'a>, cluster_changes_zones: bool) -> Self {
@@ -79,7 +74,8 @@ impl<'a> OwnPools<'a> {
         for block in list.active_blocks() {
             // The planned list has the last word: only it has the names that an apply has made.
             let entry = block.position.and_then(|at| cx.after.get("node_pool").items().get(at));
-            let prior = if block.action == BlockAction::Update { block.held } else { &Value::Null };
+            let prior =
+                if block.action == BlockAction::Update { block.prior } else { &Value::Null };
             let (role, planned) = (Role::Block(block.position), entry.unwrap_or(&block.planned));
             let change =
                 PoolChange { role, path: block.path.clone(), config: block.config, prior, planned };
@@ -87,7 +83,7 @@ impl<'a> OwnPools<'a> {
             pools.push(OwnPool {
                 declared,
                 action: block.action.clone(),
-                held: block.held,
+                prior: block.prior,
                 requests: Vec::new(),
             });
         }
@@ -108,7 +104,7 @@ impl<'a> OwnPools<'a> {
             pools.push(OwnPool {
                 declared,
                 action: BlockAction::Update,
-                held: &Value::Null,
+                prior: &Value::Null,
                 requests: Vec::new(),
             });
         }
@@ -132,8 +128,7 @@ impl<'a> OwnPools<'a> {
     pub fn has_throwaway(&self, cx: &Context) -> bool {
         is_unfinished(cx.before)
             && removes_default(cx.config)
-            && self.pools.is_empty()
-            && self.deleted.is_empty()
+            && !self.deleted.iter().any(|pool| name_of(pool) == DEFAULT_POOL)
     }
 
     /// Follows each pool through what the apply does to it, and adds the new ones to `forecasts`.
@@ -145,45 +140,86 @@ impl<'a> OwnPools<'a> {
         forecasts: &mut Vec<Forecast>,
         changes: &mut ChangeSet,
     ) -> Preview {
-        let mut by_name: HashMap<String, usize> =
+        let places = self.add_missing_forecasts(cx, forecasts);
+        let created = self.follow_creations(cx, cluster, &places, forecasts);
+        let updated = self.follow_updates(cx, &places, forecasts, changes);
+        for (name, fate) in self.losses(cx) {
+            if let Some(&place) = places.get(name) {
+                forecasts[place].lose(fate);
+            }
+        }
+        let preview = Preview::of(cx, forecasts, updated, &created);
+        forecasts.extend(created);
+        preview
+    }
+
+    /// State may list a pool that GKE did not report just now. It is named all the same.
+    fn add_missing_forecasts(&self, cx: &Context, forecasts: &mut Vec<Forecast>) -> Places {
+        let mut places: Places =
             forecasts.iter().map(|pool| pool.impact.name.clone()).zip(0..).collect();
-        // State may list a pool that GKE did not report just now. It is named all the same.
-        let held = self.pools.iter().map(|pool| pool.held).filter(|pool| !pool.is_null());
-        for pool in held.chain(self.deleted.iter().chain(&self.at_risk).copied()) {
-            by_name.entry(name_of(pool).into()).or_insert_with(|| {
-                let api = pool_from_state(pool, cx.site);
+        let mut add = |api: Json| {
+            places.entry(api.str_at("name").into()).or_insert_with(|| {
                 forecasts.push(Forecast::of(api, Size::Unknown));
                 forecasts.len() - 1
             });
+        };
+        let listed = self.pools.iter().map(|pool| pool.prior).filter(|pool| !pool.is_null());
+        for pool in listed.chain(self.deleted.iter().chain(&self.at_risk).copied()) {
+            add(pool_from_state(pool, cx.site));
         }
-        let sizes: Vec<Count> = forecasts.iter().map(|pool| pool.impact.size.total()).collect();
-        let size_of =
-            |pool: &Value| by_name.get(name_of(pool)).map_or(Count::ZERO, |at| sizes[*at]);
-        let mut updated = HashMap::new();
-        let mut created = Vec::new();
-        let mut without_successor = self.deleted.clone();
+        // Without a list of the pools, we cannot rule out that there is a default pool.
+        let is_unlisted = skips_pools(cx.before) && cx.facts.live.is_none();
+        if is_unlisted && (self.deletes_unlisted_default || self.has_throwaway(cx)) {
+            add(json!({"name": DEFAULT_POOL}));
+        }
+        places
+    }
 
-        for pool in &mut self.pools {
-            if pool.action == BlockAction::Update {
-                let Some(&index) = by_name.get(&pool.declared.name) else { continue };
-                if !pool.declared.goal.is_idle() {
-                    let mut update = follow_update(cx, &pool.declared, &mut forecasts[index]);
-                    pool.requests = std::mem::take(&mut update.requests);
-                    changes.advise(std::mem::take(&mut update.advice));
-                    updated.insert(index, (update, pool.declared.path.clone()));
-                }
-                continue;
+    /// Returns the updates, by the place of their pool's forecast.
+    fn follow_updates(
+        &mut self,
+        cx: &Context,
+        places: &Places,
+        forecasts: &mut [Forecast],
+        changes: &mut ChangeSet,
+    ) -> HashMap<usize, Update> {
+        let mut updated = HashMap::new();
+        for pool in self.pools.iter_mut().filter(|pool| pool.action == BlockAction::Update) {
+            let Some(&place) = places.get(&pool.declared.name) else { continue };
+            if !pool.declared.goal.is_idle() {
+                let mut update = follow_update(cx, &pool.declared, &mut forecasts[place]);
+                pool.requests = std::mem::take(&mut update.requests);
+                changes.advise(std::mem::take(&mut update.advice));
+                updated.insert(place, update);
             }
-            // A block that is renamed shows as one pool that goes and one that comes.
-            let renamed = take_predecessor(
-                &mut without_successor,
-                &pool.declared.goal.wanted,
-                size_of(pool.held),
-            );
-            let old = renamed
-                .filter(|old| size_of(old).least > size_of(pool.held).least)
-                .unwrap_or(pool.held);
-            let location = cx.site.location.as_deref();
+        }
+        updated
+    }
+
+    /// Sizes each new pool after the one that it replaces, and returns the new pools' forecasts.
+    fn follow_creations(
+        &mut self,
+        cx: &Context,
+        cluster: &Json,
+        places: &Places,
+        forecasts: &mut [Forecast],
+    ) -> Vec<Forecast> {
+        let sizes: Vec<Count> =
+            forecasts.iter().map(|pool| nodes_to_hand_on(&pool.api, &pool.impact.size)).collect();
+        let size_of = |pool: &Value| places.get(name_of(pool)).map_or(Count::ZERO, |at| sizes[*at]);
+        let mut new: Vec<&mut OwnPool> =
+            self.pools.iter_mut().filter(|pool| pool.action != BlockAction::Update).collect();
+        // A block that is renamed shows as one pool that goes and one that comes. One whose own pool
+        // has nodes is that pool's successor, and no other's.
+        let mut wanted = Vec::new();
+        for pool in &new {
+            wanted.push((size_of(pool.prior).least == 0).then_some(&pool.declared.goal.wanted));
+        }
+        let renamed = pair_renamed(&self.deleted, &wanted);
+
+        let (location, mut created) = (cx.site.location.as_deref(), Vec::new());
+        for (pool, renamed) in new.iter_mut().zip(renamed) {
+            let old = renamed.filter(|old| size_of(old).least > 0).unwrap_or(pool.prior);
             let zones = zone_count(&pool.declared.creation(), cluster, location);
             let starts_larger =
                 zones.is_some_and(|zones| pool.declared.take_over(size_of(old), zones));
@@ -192,61 +228,33 @@ impl<'a> OwnPools<'a> {
             forecast.impact.path = pool.declared.path.clone();
             created.push(forecast);
             if let BlockAction::Replace(forced) = &pool.action {
-                let replaced = &mut forecasts[by_name[name_of(pool.held)]];
+                let replaced = &mut forecasts[places[name_of(pool.prior)]];
                 replaced.impact.path = pool.declared.path.clone();
-                let keeps_name = pool.is_replaced_under_its_name();
-                replaced.lose(Fate::Replaced { forced: forced.clone(), keeps_name });
+                replaced.lose(Fate::Replaced {
+                    forced: forced.clone(),
+                    keeps_name: pool.is_replaced_under_its_name(),
+                    hands_on_size: !has_fixed_size(&pool.declared.config),
+                });
             }
         }
+        created
+    }
 
-        let mut losses: Vec<(&str, Fate)> = Vec::new();
-        losses.extend(self.deleted.iter().map(|pool| (name_of(pool), Fate::Deleted)));
-        losses.extend(self.at_risk.iter().map(|pool| (name_of(pool), Fate::AtRisk)));
-        losses.extend(
-            self.may_be_taken_over.iter().map(|pool| (name_of(pool), Fate::MayBeTakenOver)),
-        );
+    /// The pools that go, or may, apart from those that are replaced.
+    fn losses(&self, cx: &Context) -> Vec<(&'a str, Fate)> {
+        let mut losses = Vec::new();
+        for (pools, fate) in [
+            (&self.deleted, Fate::Deleted),
+            (&self.at_risk, Fate::AtRisk),
+            (&self.may_be_taken_over, Fate::MayBeTakenOver),
+        ] {
+            losses.extend(pools.iter().map(|pool| (name_of(pool), fate.clone())));
+        }
         if self.deletes_unlisted_default || self.has_throwaway(cx) {
             let is_certain = removes_default(cx.config);
             losses.push((DEFAULT_POOL, if is_certain { Fate::Deleted } else { Fate::AtRisk }));
-            // Without a list of the pools, we cannot rule out that there is a default pool.
-            if skips_pools(cx.before) && cx.facts.live.is_none() {
-                let api = json!({"name": DEFAULT_POOL});
-                forecasts.push(Forecast::of(api, Size::Unknown));
-                by_name.insert(DEFAULT_POOL.into(), forecasts.len() - 1);
-            }
         }
-        for (name, fate) in losses {
-            if let Some(&index) = by_name.get(name) {
-                forecasts[index].lose(fate);
-            }
-        }
-
-        let mut preview = Preview::default();
-        for (index, pool) in forecasts.iter().enumerate() {
-            if pool.api.is_null()
-                || matches!(pool.impact.fate, Fate::Deleted | Fate::Replaced { .. })
-            {
-                continue;
-            }
-            let (mut held, desired, source) = match updated.remove(&index) {
-                Some((update, path)) => (update.held, update.desired, Some(path)),
-                None => (pool.api.clone(), pool.api.clone(), None),
-            };
-            // The forecast has moved the pool with the cluster's zones already.
-            if let Some(live) = cx.facts.live.and_then(|live| live.list_at("nodePools").get(index))
-            {
-                held.set_at("locations", live["locations"].clone());
-            }
-            preview.held.push(held);
-            preview.desired.push(desired);
-            preview.sources.push(source);
-        }
-        for pool in &created {
-            preview.desired.push(pool.api.clone());
-            preview.sources.push(Some(pool.impact.path.clone()));
-        }
-        forecasts.extend(created);
-        preview
+        losses
     }
 
     /// Sends the pools' new upgrade settings ahead of a change to the cluster that they pace.
@@ -275,7 +283,7 @@ impl<'a> OwnPools<'a> {
         for pool in &self.pools {
             if matches!(pool.action, BlockAction::Replace(_)) && !pool.is_replaced_under_its_name()
             {
-                going.push(name_of(pool.held));
+                going.push(name_of(pool.prior));
             }
         }
         let loses_a_pool =
@@ -321,19 +329,4 @@ impl<'a> OwnPools<'a> {
         changes.add_stage(going.into_iter().map(|name| (target(name), Work::Delete)));
         self.into_declared()
     }
-}
-
-/// Of the pools that go, takes out the one that is nearest to the new pool `wanted` and whose pods
-/// it could run. A pool that replaces one with `own` nodes needs none, unless that one is empty.
-fn take_predecessor<'a>(
-    going: &mut Vec<&'a Value>,
-    wanted: &Value,
-    own: Count,
-) -> Option<&'a Value> {
-    if own.least > 0 {
-        return None;
-    }
-    let alike = going.iter().enumerate().filter(|(_, old)| takes_the_same_pods(old, wanted));
-    let (index, _) = alike.min_by_key(|(_, old)| distance(old, wanted))?;
-    Some(going.remove(index))
 }

@@ -8,6 +8,7 @@ mod entry;
 mod forecast;
 mod inline;
 mod pool;
+mod preview;
 mod rules;
 #[cfg(test)]
 mod tests;

@@ -46,7 +46,7 @@ pub fn analyze(cx: &Context) -> ChangeSet {
         changes.desired = pool.creation();
         changes.add_stage([(target.clone(), Work::Create(pool.creation()))]);
         changes.add_stage([(target, update_work(&pool, Vec::new()))]);
-        changes.advise(advice::on_stray_twin(&pool.goal, cluster, ""));
+        changes.advise(advice::on_stray_twin(&pool.goal, cluster, "", facts.pools_in_state));
         changes.findings.extend(rules::check(cx, &Checked::Pool, None, &changes.desired));
         changes.impact.pools.push(Forecast::of_new(pool.creation(), cluster, location).impact);
     } else {
@@ -58,6 +58,10 @@ pub fn analyze(cx: &Context) -> ChangeSet {
             forecast = Forecast::of(forecast.api, forecast.impact.size_after);
         }
         let update = follow_update(cx, &pool, &mut forecast);
+        let sets_pace = update.requests.iter().any(|request| request.order == Order::Pace);
+        if sets_pace && facts.cluster_recreates_nodes {
+            changes.advise([advice::on_late_pace(&pool.name)]);
+        }
         if is_unfinished(before) {
             changes.add_stage([(target.clone(), Work::AwaitHealthy)]);
         }
@@ -97,6 +101,9 @@ pub fn follow_update(cx: &Context, pool: &DeclaredPool, forecast: &mut Forecast)
     forecast.impact.is_blue_green = desired.str_at("upgradeSettings.strategy") == "BLUE_GREEN";
     for request in &requests {
         forecast.update(request, &desired);
+    }
+    if goal.asks_for("node_count") {
+        forecast.allow_for_growth();
     }
     if requests.iter().any(|request| request.is_merged) {
         let recreates = |request: &&Request| {

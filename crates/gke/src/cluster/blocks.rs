@@ -38,11 +38,11 @@ pub struct Block<'a> {
     pub path: Path,
     pub config: &'a Value,
     /// The pool that it stands for in prior state, or null.
-    pub held: &'a Value,
+    pub prior: &'a Value,
     pub action: BlockAction,
     pub planned: Value,
     /// Its position in the planned list, if that is known. Until the list is put in order, this is
-    /// the position of `held` in prior state.
+    /// the position of `prior` in prior state.
     pub position: Option<usize>,
 }
 
@@ -59,14 +59,14 @@ impl<'a> BlockPlanner<'a, '_> {
     /// `problems`.
     pub fn plan(&self, problems: &mut Vec<Diagnostic>) -> Vec<Block<'a>> {
         let Inputs { config, prior, .. } = self.inputs;
-        let (all, held) = (config.get("node_pool").items(), prior.get("node_pool").items());
+        let (all, listed) = (config.get("node_pool").items(), prior.get("node_pool").items());
         // A block for a default pool that is removed only shapes the throwaway pool.
         let is_throwaway =
             |block: &Value| removes_default(config) && name_of(block) == DEFAULT_POOL;
         let (indexes, configs): (Vec<usize>, Vec<&Value>) =
             all.iter().enumerate().filter(|(_, block)| !is_throwaway(block)).unzip();
         let matches =
-            match_blocks(&configs, held, self.ownership, |block, pool| self.diff(block, pool));
+            match_blocks(&configs, listed, self.ownership, |block, pool| self.diff(block, pool));
 
         // With a throwaway's block in the list, no order of state would make the indexes agree.
         let can_be_in_order = configs.len() == all.len();
@@ -75,12 +75,12 @@ impl<'a> BlockPlanner<'a, '_> {
             let mut block = Block {
                 path: Path::from("node_pool").index(index),
                 config: &all[index],
-                held: position.map_or(&Value::Null, |position| &held[position]),
+                prior: position.map_or(&Value::Null, |position| &listed[position]),
                 action: BlockAction::Create,
                 planned: Value::Null,
                 position,
             };
-            let other = held.get(index).filter(|_| can_be_in_order && position != Some(index));
+            let other = listed.get(index).filter(|_| can_be_in_order && position != Some(index));
             self.decide(&mut block, other, problems);
             if !name_of(block.config).is_empty() && !names.insert(name_of(block.config)) {
                 problems.push(declared_twice(&block));
@@ -96,31 +96,31 @@ impl<'a> BlockPlanner<'a, '_> {
     /// Sets the block's action and planned value. `other` is the entry that state has at the
     /// block's index, if that is another pool.
     fn decide(&self, block: &mut Block, other: Option<&Value>, problems: &mut Vec<Diagnostic>) {
-        let (config, held) = (block.config, block.held);
+        let (config, listed) = (block.config, block.prior);
         if is_copied_from_state(config) {
-            (block.action, block.planned) = (BlockAction::Ignore, held.clone());
+            (block.action, block.planned) = (BlockAction::Ignore, listed.clone());
             return;
         }
-        if !held.is_null() {
-            let mut diff = self.diff(config, held);
+        if !listed.is_null() {
+            let mut diff = self.diff(config, listed);
             // A pool that is not healthy may be a successor, which this apply has to see through.
-            let can_wait = !self.notes.statuses.contains_key(name_of(held));
+            let can_wait = !self.notes.statuses.contains_key(name_of(listed));
             if can_wait && other.is_some_and(|other| may_be_copied_from(other, config, &diff)) {
-                problems.push(postponed(held, &block.path));
-                (block.action, block.planned) = (BlockAction::Postpone, held.clone());
+                problems.push(postponed(listed, &block.path));
+                (block.action, block.planned) = (BlockAction::Postpone, listed.clone());
                 return;
             }
-            let inputs = Inputs { config, prior: held, site: self.inputs.site };
+            let inputs = Inputs { config, prior: listed, site: self.inputs.site };
             problems.extend(check_unrecorded_size(
                 &inputs,
-                self.notes.inline.get(name_of(held)),
+                self.notes.inline.get(name_of(listed)),
                 &block.path,
             ));
-            diff.forced.extend(self.ownership.forced_by_status(held));
+            diff.forced.extend(self.ownership.forced_by_status(listed));
             if diff.forced.is_empty() {
                 let is_unchanged = diff.differences.is_empty() && self.purpose == Purpose::Plan;
                 block.action = BlockAction::Update;
-                block.planned = if is_unchanged { held.clone() } else { diff.planned };
+                block.planned = if is_unchanged { listed.clone() } else { diff.planned };
                 return;
             }
             block.action = BlockAction::Replace(diff.forced);

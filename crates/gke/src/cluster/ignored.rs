@@ -30,7 +30,8 @@ pub fn postponed(pool: &Value, path: &Path) -> Diagnostic {
     let summary = format!("The changes to node pool `{}` wait for the next apply", name_of(pool));
     let detail = "State lists another pool at this block's index, and the block asks for one of that \
                   pool's values. `ignore_changes` may have copied it from there. This apply puts the \
-                  list in order, and the next plan shows the changes that you wrote.";
+                  list in order, and the next plan shows the changes that you wrote. Unless a block is \
+                  added, pools whose blocks are gone wait too.";
     Diagnostic::warning(summary).detail(detail).at(path.clone())
 }
 

@@ -13,7 +13,7 @@ use crate::{
     rows::POOL,
     wording::delete_command,
 };
-use gkeform_mapping::{Inputs, Purpose, forced_replacements};
+use gkeform_mapping::{Inputs, Purpose, forced_replacements, zero::is_zero};
 use gkeform_model::PoolName;
 use gkeform_value::{Diagnostic, Path, Value};
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -25,6 +25,8 @@ pub struct PoolList<'a> {
     blocks: Vec<Block<'a>>,
     /// The pools that have no block, and stay.
     others: Vec<&'a Value>,
+    /// Those of them that are the cluster's own, and go at the next apply.
+    postponed: Vec<&'a Value>,
     /// The pools that go for good.
     pub deleted: Vec<&'a Value>,
     /// The cluster's own pools whose fate depends on values that are not known yet.
@@ -83,8 +85,13 @@ impl<'a> PoolList<'a> {
             self.blocks.iter().filter_map(|block| block.position).collect();
         let declaring = || self.blocks.iter().filter(|block| block.action != BlockAction::Ignore);
         let has_blocks = declaring().next().is_some();
-        let had_blocks = self.has_unknown_names
-            || declaring().any(|block| ownership.is_inherited(name_of(block.held)));
+        let keeps_a_block = self.has_unknown_names
+            || declaring().any(|block| ownership.is_inherited(name_of(block.prior)));
+        let had_blocks = keeps_a_block && was_created_from_blocks(inputs.prior);
+        // A block whose growth has to wait may be meant to take the pods of a pool that goes.
+        let has = |action| self.blocks.iter().any(|block| block.action == action);
+        let must_wait = has(BlockAction::Postpone) && !has(BlockAction::Create);
+        let may_be_abandoned = !inputs.config.get("abandoned_node_pools").is_wholly_known();
         let hides_a_block = self.blocks.iter().any(|block| block.action == BlockAction::Ignore);
 
         for (index, pool) in inputs.prior.get("node_pool").items().iter().enumerate() {
@@ -98,10 +105,13 @@ impl<'a> PoolList<'a> {
             if is_removed && keeps_imported_default_pool(inputs.prior, notes) {
                 self.problems.push(default_pool_stays());
                 self.others.push(pool);
-            } else if (is_ours && self.has_unknown_names)
+            } else if (is_ours && (self.has_unknown_names || may_be_abandoned))
                 || (is_removed && !removes_default(inputs.config))
             {
                 self.at_risk.push(pool);
+            } else if is_ours && must_wait && !is_removed {
+                self.postponed.push(pool);
+                self.others.push(pool);
             } else if is_ours || is_removed {
                 self.problems
                     .extend((is_ours && hides_a_block).then(|| cannot_tell_what_goes(pool)));
@@ -120,13 +130,13 @@ impl<'a> PoolList<'a> {
             || !self.at_risk.is_empty()
             || !config.get("abandoned_node_pools").is_wholly_known();
         let adds_or_deletes =
-            !self.deleted.is_empty() || self.blocks.iter().any(|it| it.held.is_null());
+            !self.deleted.is_empty() || self.blocks.iter().any(|it| it.prior.is_null());
         let is_in_order =
             self.blocks.iter().zip(0..).all(|(block, index)| block.position == Some(index));
         // A value that is not known yet may turn out to change nothing, and then the order stays.
         let may_keep_its_order = !adds_or_deletes && !config.get("node_pool").is_wholly_known();
         let is_changed =
-            |block: &Block| block.action == BlockAction::Postpone || block.planned != *block.held;
+            |block: &Block| block.action == BlockAction::Postpone || block.planned != *block.prior;
         // Such a value may also spare a pool its replacement, or postpone a block that is out of order.
         let has_open_action = self.blocks.iter().enumerate().any(|(index, block)| {
             let is_moved = block.position.is_some_and(|position| position != index);
@@ -145,14 +155,14 @@ impl<'a> PoolList<'a> {
     /// Reads the same from a plan that is made already, of which we see no configuration.
     pub fn between(inputs: &Inputs<'a>, after: &Value) -> Self {
         let Inputs { config, prior, site } = *inputs;
-        let held = prior.get("node_pool").items();
+        let listed = prior.get("node_pool").items();
         let mut pools = Self::default();
         if after.get("node_pool").is_unknown() {
-            pools.at_risk = held.iter().collect();
+            pools.at_risk = listed.iter().collect();
             return pools;
         }
         let mut unmatched: HashMap<&str, &Value> =
-            held.iter().map(|it| (name_of(it), it)).collect();
+            listed.iter().map(|it| (name_of(it), it)).collect();
         for (index, block) in config.get("node_pool").items().iter().enumerate() {
             let planned = after.get("node_pool").items()[index].clone();
             let old = unmatched.remove(name_of(block)).unwrap_or(&Value::Null);
@@ -168,10 +178,11 @@ impl<'a> PoolList<'a> {
                 BlockAction::Replace(forced)
             };
             let (path, position) = (Path::from("node_pool").index(index), Some(index));
-            pools.blocks.push(Block { path, config: block, held: old, action, planned, position });
+            pools.blocks.push(Block { path, config: block, prior: old, action, planned, position });
         }
         if !skips_pools(after) {
-            pools.deleted = held.iter().filter(|it| unmatched.contains_key(name_of(it))).collect();
+            pools.deleted =
+                listed.iter().filter(|it| unmatched.contains_key(name_of(it))).collect();
         }
         pools
     }
@@ -196,7 +207,7 @@ impl<'a> PoolList<'a> {
         if self.order == ListOrder::Unknown {
             return Value::Unknown;
         }
-        let mut names = BTreeSet::new();
+        let mut names: BTreeSet<&str> = self.postponed.iter().map(|pool| name_of(pool)).collect();
         for block in &self.blocks {
             let Some(name) = block.planned.get("name").as_str() else { return Value::Unknown };
             if block.action != BlockAction::Ignore || ownership.is_ours(name) {
@@ -230,13 +241,19 @@ impl<'a> PoolList<'a> {
     /// The pools that an apply deletes, or replaces under another name, or may.
     pub fn names_that_may_go(&self) -> Vec<String> {
         let mut going = [self.deleted.as_slice(), &self.at_risk].concat();
-        for block in self.blocks.iter().filter(|block| !block.held.is_null()) {
-            if name_of(block.held) != name_of(&block.planned) {
-                going.push(block.held);
+        for block in self.blocks.iter().filter(|block| !block.prior.is_null()) {
+            if name_of(block.prior) != name_of(&block.planned) {
+                going.push(block.prior);
             }
         }
         going.into_iter().map(|pool| name_of(pool).into()).collect()
     }
+}
+
+/// A cluster is created either from blocks or with a default pool, and the latter takes a count. The
+/// official provider's state has no other sign that its pools were blocks, and not resources.
+fn was_created_from_blocks(prior: &Value) -> bool {
+    is_zero(prior.get("initial_node_count")) && !removes_default(prior)
 }
 
 fn default_pool_stays() -> Diagnostic {

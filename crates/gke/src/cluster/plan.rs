@@ -49,7 +49,7 @@ pub fn propose(inputs: Inputs, notes: &Notes, policy: &LabelPolicy, purpose: Pur
         planner.first_pools();
     } else {
         planner.move_pools_with_zones(&pools);
-        planner.toggle_sizes();
+        planner.follow_size_setting();
     }
     if describes_default_pool(&inputs) {
         planner.default_pool(purpose);
@@ -68,7 +68,7 @@ pub fn propose(inputs: Inputs, notes: &Notes, policy: &LabelPolicy, purpose: Pur
         planner.diff.planned.set("node_pool", Value::Unknown);
     }
     let has_work = planner.has_work();
-    planner.hedge_what_only_an_update_records();
+    planner.plan_unrecorded_values_as_unknown();
     let Diff { planned, forced, .. } = planner.diff;
     Proposal { planned, has_work, forced, diagnostics, declares, deletes }
 }
@@ -173,7 +173,7 @@ impl ClusterPlanner<'_> {
     }
 
     /// Without their sizes, pools list no managed groups.
-    fn toggle_sizes(&mut self) {
+    fn follow_size_setting(&mut self) {
         if self.diff.difference("ignore_node_count_changes").is_some() {
             pools_mut(&mut self.diff.planned).iter_mut().for_each(plan_groups_as_unknown);
         }
@@ -252,7 +252,7 @@ impl ClusterPlanner<'_> {
 
     /// Some values enter state only if there is other work. While the configuration has unknown
     /// values, that work may yet turn out to be none.
-    fn hedge_what_only_an_update_records(&mut self) {
+    fn plan_unrecorded_values_as_unknown(&mut self) {
         let Inputs { config, prior, .. } = self.inputs;
         if prior.is_null() || config.is_wholly_known() {
             return;

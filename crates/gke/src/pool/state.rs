@@ -89,11 +89,8 @@ pub fn size_in_state(pool: &Value, owner: &Value, notes: &Notes) -> Size {
     if let Some(per_zone) = notes.sizes.get(name_of(pool)) {
         return if per_zone.is_empty() { within_limit() } else { Size::PerZone(per_zone.clone()) };
     }
-    let pool_notes = if std::ptr::eq(pool, owner) {
-        notes.pool.as_ref()
-    } else {
-        notes.inline.get(name_of(pool))
-    };
+    let is_inline = !owner.get("node_pool").is_null();
+    let pool_notes = if is_inline { notes.inline.get(name_of(pool)) } else { notes.pool.as_ref() };
     let is_autoscaled = !pool.get("autoscaling").items().is_empty();
     let is_pinned = is_autoscaled && pool_notes.is_some_and(|notes| notes.node_count.is_some());
     // State lists only the groups whose size was read.

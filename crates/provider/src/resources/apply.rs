@@ -1,4 +1,4 @@
-//! Creating, updating and deleting, so that whatever GKE has made is in state however it ends.
+//! Creating and updating, so that whatever GKE has made is in state however it ends.
 
 use super::{
     executor::{Executor, Failure, Log, fresh},
@@ -8,85 +8,85 @@ use super::{
     schema::timeouts,
     shared_arguments::with_shared,
 };
-use crate::{
-    context::{Context, Result},
-    run::Vacancy,
-};
+use crate::context::{Context, Result};
 use gkeform_client::{Budget, Client, Error};
 use gkeform_gke::{
-    ChangeSet, Facts, Kind, Notes, Step, Successor, Work, analyze,
+    Action, ChangeSet, Facts, Kind, Notes, Step, Work, analyze,
     cluster::{plan::pools_mut, state::stores_sizes},
-    common::{describe, is_abandoned, is_creation, is_healthy, protection},
+    common::is_creation,
     pool::{
         names::{name_for, name_or_prefix},
-        succession::{find_successor, has_fixed_size},
+        succession::has_fixed_size,
     },
-    record::{Applied, Record},
+    record::{Applied, Progress, Record},
     refresh::{has_failed, mark_failed},
     wording::with_import_step,
 };
-use gkeform_model::{Code, Groups, Target, json::JsonPath};
-use gkeform_plugin::{ApplyRequest, Outcome, Stored};
+use gkeform_model::{Code, Target, json::JsonPath};
+use gkeform_plugin::{ApplyRequest, Outcome};
 use gkeform_value::{Diagnostic, Value};
 
 /// Creates or updates.
-pub async fn apply(kind: Kind, cx: &Context, request: &ApplyRequest) -> Result<Outcome> {
-    let ApplyRequest { prior, config, private, .. } = request;
+pub async fn apply(kind: Kind, cx: &Context, request: &ApplyRequest) -> Outcome {
+    let ApplyRequest { prior, private, .. } = request;
+    let mut notes = if prior.is_null() { Notes::default() } else { Notes::load(private, prior) };
+    let planned_config = notes.planned_config.take();
+    let config = planned_config.as_ref().unwrap_or(&request.config);
     let mut planned = request.planned.clone();
     generate_names(kind, &mut planned);
-    let notes = if prior.is_null() { Notes::default() } else { Notes::load(private, prior) };
-    let changes = analyze_apply(kind, cx, config, prior, &planned, &notes).await;
+
+    let result = match analyze_apply(kind, cx, config, prior, &planned, &notes).await {
+        Ok(changes) => {
+            let progress = &Progress::default();
+            let planned = &planned;
+            execute(
+                kind,
+                cx,
+                Applied { changes: &changes, progress, config, prior, planned, notes: &notes },
+            )
+            .await
+        }
+        Err(refusal) => Err(refusal),
+    };
+    match result {
+        Ok(outcome) => outcome,
+        Err(error) if prior.is_null() => error.into(),
+        Err(error) => outcome(prior.clone(), notes, vec![error]),
+    }
+}
+
+/// Runs the steps of an apply that has made no progress yet. An error means that state is to stay as it was.
+async fn execute(kind: Kind, cx: &Context, start: Applied<'_>) -> Result<Outcome> {
+    let Applied { changes, config, prior, planned, .. } = start;
     let target = &changes.target;
     if kind == Kind::Cluster {
         cx.run.note_applied(target.cluster());
     }
-
     let is_creating = is_creation(prior);
     let (client, action) = (cx.client()?, if is_creating { "create" } else { "update" });
-    let budget = timeouts(kind).budget(cx, &planned, action);
+    let budget = timeouts(kind).budget(cx, planned, action);
     let operation = prior.get("operation").as_nonempty_str();
     let executor = Executor::new(client, &budget, target, is_creating, operation);
     let (Log { mut progress, operation, .. }, mut failed) = executor.run(&changes.steps).await;
+    let flaw = take_flaw_of_new_cluster(changes, &mut failed, &mut progress);
+    let applied = Applied { progress: &progress, ..start };
 
-    let mut diagnostics = Vec::new();
-    if let Some((_, failure)) =
-        failed.take_if(|(step, _)| matches!(step.work, Work::DeleteThrowaway))
-    {
-        diagnostics.push(messages::default_pool_left(&failure));
-        progress.is_complete = true;
-    }
-    let applied = Applied {
-        changes: &changes,
-        progress: &progress,
-        config,
-        prior,
-        planned: &planned,
-        notes: &notes,
-    };
     let mut outcome = match (failed, operation) {
         (Some((_, failure)), None) if is_creating => return Err(refusal(target, failure)),
         (Some((step, failure)), Some(operation)) => {
             unfinished(client, applied, &operation, is_own_creation(step, target), failure).await
         }
         (failed, operation) => {
-            let cut_short = failed.map(|(step, failure)| explain(&changes, step, &failure));
-            match (read_back(client, &budget, applied).await, cut_short, operation) {
-                (Ok(record), cut_short, _) => {
-                    finished(applied, record, cut_short.into_iter().chain(diagnostics))
-                }
-                (Err(_), Some(cut_short), _) => return Err(cut_short),
-                (Err(error), None, None) => {
-                    return Err(messages::failed(&Failure::to("read back", target, error)));
-                }
-                (Err(error), None, Some(operation)) => {
-                    unfinished(
-                        client,
-                        applied,
-                        &operation,
-                        false,
-                        Failure::to("read back", target, error),
-                    )
-                    .await
+            let cut_short =
+                failed.map(|(step, failure)| messages::step_failed(changes, step, &failure));
+            match read_back(client, &budget, applied).await {
+                Ok(record) => finished(applied, record, cut_short.into_iter().chain(flaw)),
+                Err(error) => {
+                    let failure = Failure::to("read back", target, error);
+                    let Some(operation) = operation else {
+                        return Err(cut_short.unwrap_or_else(|| messages::failed(&failure)));
+                    };
+                    unfinished(client, applied, &operation, false, failure).await
                 }
             }
         }
@@ -98,6 +98,28 @@ pub async fn apply(kind: Kind, cx: &Context, request: &ApplyRequest) -> Result<O
         add_untaint_step(&mut outcome, target);
     }
     Ok(outcome)
+}
+
+/// A new cluster is finished even if its last step fails: deleting its default pool, or finding its
+/// inline pools healthy. Takes such a failure out of `failed`, and leaves the rest to the next apply.
+fn take_flaw_of_new_cluster(
+    changes: &ChangeSet,
+    failed: &mut Option<(&Step, Failure)>,
+    progress: &mut Progress,
+) -> Option<Diagnostic> {
+    let is_health_check =
+        |step: &Step| changes.action == Action::Create && matches!(step.work, Work::AwaitHealthy);
+    let (step, failure) = failed.take_if(|(step, failure)| {
+        matches!(step.work, Work::DeleteThrowaway)
+            || (is_health_check(step) && matches!(failure.error, Error::Unhealthy(_)))
+    })?;
+    progress.is_complete = true;
+    if !is_health_check(step) {
+        return Some(messages::default_pool_left(&failure));
+    }
+    let checked = changes.steps.iter().filter(|step| is_health_check(step));
+    progress.created.extend(checked.filter_map(|step| step.target.pool()).map(Into::into));
+    Some(messages::failed(&failure))
 }
 
 /// Fills in the names that the plan left to be made.
@@ -117,7 +139,7 @@ async fn analyze_apply(
     prior: &Value,
     planned: &Value,
     notes: &Notes,
-) -> ChangeSet {
+) -> Result<ChangeSet> {
     let target = kind.target(planned);
     let (mut live, mut cluster, mut predecessor) = (Live::default(), None, None);
     if kind == Kind::Cluster && !prior.is_null() {
@@ -140,7 +162,19 @@ async fn analyze_apply(
         predecessor,
         ..Facts::of(kind)
     };
-    analyze(prior, planned, &facts)
+    let changes = analyze(prior, planned, &facts);
+    if is_creation(prior) || !changes.changes_sizes() {
+        return Ok(changes);
+    }
+
+    // Somebody may have grown a pool since the plan, which a resize would then shrink.
+    let as_planned = analyze(prior, planned, &Facts { live: None, groups: None, ..facts });
+    let live = Live::of(cx, &target).await;
+    let facts = Facts { live: live.api.as_deref(), groups: live.groups.as_ref(), ..facts };
+    match analyze(prior, planned, &facts).drains_beyond(&as_planned) {
+        Some(pool) => Err(messages::grown_since_plan(pool)),
+        None => Ok(changes),
+    }
 }
 
 fn is_own_creation(step: &Step, target: &Target) -> bool {
@@ -155,21 +189,6 @@ fn refusal(target: &Target, failure: Failure) -> Diagnostic {
     let diagnostic = messages::failed(&failure);
     if matches!(failure.error, Error::Unconfirmed { .. }) {
         with_import_step(diagnostic, target)
-    } else {
-        diagnostic
-    }
-}
-
-/// Why a step failed, and which old pools stay because of it.
-fn explain(changes: &ChangeSet, failed: &Step, failure: &Failure) -> Diagnostic {
-    let diagnostic = messages::failed(failure);
-    let later = changes.steps.iter().filter(|step| step.stage > failed.stage);
-    let deletions = later.filter(|step| matches!(step.work, Work::Delete));
-    let kept: Vec<&str> = deletions.filter_map(|step| step.target.pool()).collect();
-    let is_about_a_successor =
-        matches!(failed.work, Work::Create(_) | Work::AwaitHealthy | Work::Grow(_));
-    if is_about_a_successor && !kept.is_empty() {
-        messages::with_old_pool_kept(diagnostic, &kept)
     } else {
         diagnostic
     }
@@ -224,12 +243,17 @@ async fn unfinished(
     let mut state = with_shared(state, applied.planned)
         .with("id", target.to_string())
         .with("operation", operation);
-    if let (true, Error::OperationFailed { error, .. }) = (is_own_creation, &failure.error) {
+    let reason = match &failure.error {
+        Error::OperationFailed { error, .. } => Some(error.message.clone()),
+        Error::Unhealthy(status) => Some(status.clone()),
+        _ => None,
+    };
+    if let Some(reason) = reason.filter(|_| is_own_creation) {
         let kind = if target.pool().is_some() { Kind::Pool } else { Kind::Cluster };
         match fetch(client, &Budget::grace(), target).await {
             Ok(None) => return said.into(),
             Ok(Some(api)) if !has_failed(kind, api.str_at("status")) => {}
-            _ => mark_failed(&mut state, &mut notes, error.message.clone()),
+            _ => mark_failed(&mut state, &mut notes, reason),
         }
     }
     outcome(state, notes, vec![said])
@@ -244,89 +268,4 @@ fn add_untaint_step(outcome: &mut Outcome, target: &Target) {
     {
         *error = messages::with_untaint_step(error.clone(), target);
     }
-}
-
-pub async fn delete(
-    kind: Kind,
-    cx: &Context,
-    Stored { state, private }: Stored,
-) -> Result<Outcome> {
-    let (target, mut notes) = (kind.target(&state), Notes::load(&private, &state));
-    if let Some(attribute) = protection(&state) {
-        return Err(messages::protected_and_tainted(&target, attribute));
-    }
-    if is_abandoned(&state) {
-        return Ok(Outcome::default());
-    }
-    let (client, budget) = (cx.client()?, timeouts(kind).budget(cx, &state, "delete"));
-    let cannot_read = |error| messages::failed(&Failure::to("read", &target, error));
-    if notes.protection_lifted
-        && let Some(api) = fetch(client, &budget, &target).await.map_err(cannot_read)?
-        && is_healthy(api.str_at("status"))
-    {
-        let cause = "Its creation had failed, but GKE has repaired it since the plan.";
-        return Err(messages::protected(
-            &describe(&target),
-            "deletion_protection",
-            "destroy",
-            cause,
-        ));
-    }
-
-    // The engine plans a delete during an apply only for the old half of `create_before_destroy`.
-    let is_deposed = kind == Kind::Pool && cx.run.was_destroy_planned(&target);
-    let mut live = if is_deposed || notes.planned_pool.is_some() {
-        Live::of(cx, &target).await
-    } else {
-        Live::default()
-    };
-    let mut successor = None;
-    if is_deposed {
-        let groups = live.groups.get_or_insert_default();
-        successor = successor_of(cx, &budget, &state, &notes, groups).await.map_err(cannot_read)?;
-    }
-    let facts = Facts {
-        notes: Some(&notes),
-        live: live.api.as_deref(),
-        groups: live.groups.as_ref(),
-        successor: successor.as_ref(),
-        ..Facts::of(kind)
-    };
-    let changes = analyze(&state, &Value::Null, &facts);
-    let (_, failed) =
-        Executor::new(client, &budget, &target, false, None).run(&changes.steps).await;
-    if let Some((step, failure)) = failed {
-        notes.successor = successor.map(|successor| successor.live.str_at("name").into());
-        return Ok(outcome(state, notes, vec![explain(&changes, step, &failure)]));
-    }
-    cx.run.note_gone(&target);
-    if let (Some(planned), Some(old)) = (notes.planned_pool, changes.impact.pools.first()) {
-        let cluster = target.cluster().clone();
-        cx.run.note_vacancy(Vacancy {
-            cluster,
-            name_or_prefix: planned.name_or_prefix,
-            nodes: old.size.total(),
-        });
-    }
-    Ok(Outcome::default())
-}
-
-/// The pool that has taken the place of `old`, whose instance groups are added to `groups`.
-async fn successor_of(
-    cx: &Context,
-    budget: &Budget,
-    old: &Value,
-    notes: &Notes,
-    groups: &mut Groups,
-) -> Result<Option<Successor>, Error> {
-    let (Ok(client), target) = (cx.client(), Kind::Pool.target(old)) else { return Ok(None) };
-    let Some(cluster) = client.cluster(target.cluster(), budget).await? else { return Ok(None) };
-    let Some(successor) =
-        find_successor(old, notes, &cluster, &cx.run.created_in(target.cluster()))
-    else {
-        return Ok(None);
-    };
-    // Without its size the successor is not grown, but it still has to be healthy.
-    groups.extend(fetch_groups(client, budget, &target, &successor.live).await.unwrap_or_default());
-    Ok(Some(successor))
 }

@@ -1,4 +1,5 @@
-//! Carries out the steps of a change set. It makes no choice about what to change.
+//! Carries out the steps of a change set. All that it adds is to clear away a pool that it has just
+//! failed to create.
 
 use futures_util::future::join_all;
 use gkeform_client::{Budget, Client, Error, Mutation};
@@ -50,6 +51,7 @@ pub struct Log {
     pub operation: Option<String>,
     /// The update requests that have succeeded, so that none is sent twice.
     sent: HashSet<String>,
+    deleted: HashSet<Target>,
 }
 
 /// Carries out the steps of one resource's apply, within one budget.
@@ -101,7 +103,10 @@ impl<'a> Executor<'a> {
         let (verb, result) = match work {
             Work::Update { goal, orders, .. } => return self.update(target, goal, orders).await,
             Work::Create(resource) => ("create", self.create(target, resource).await),
-            Work::AwaitHealthy => ("create", self.await_earlier_creation(target).await),
+            Work::AwaitHealthy => (
+                if target == self.resource { "create" } else { "rely on" },
+                self.await_earlier_creation(target).await,
+            ),
             Work::Grow(per_zone) => {
                 let resize =
                     Mutation::call(target.clone(), "setSize", json!({"nodeCount": per_zone}));
@@ -123,10 +128,14 @@ impl<'a> Executor<'a> {
             self.log().operation = Some(started.name().into());
         }
         let ended = self.client.wait(started, self.budget).await;
-        if matches!(ended, Err(Error::OperationFailed { .. })) && target != self.resource {
-            // An inline pool that never worked is cleared away. If that fails too, the next plan
-            // replaces it, and the error that matters is still the create's.
-            _ = self.delete(target).await;
+        // A broken pool that replaced one of its name stays, as the only record of that one's size.
+        let is_leftover = target != self.resource && !self.log().deleted.contains(target);
+        // If the delete fails, the next plan replaces the pool. The create's error matters more.
+        if is_leftover
+            && matches!(ended, Err(Error::OperationFailed { .. }))
+            && self.delete(target).await.is_ok()
+        {
+            self.log().progress.created.remove(target.pool().unwrap_or_default());
         }
         ended?;
         self.await_health(target).await
@@ -152,22 +161,16 @@ impl<'a> Executor<'a> {
         if is_healthy(resource.str_at("status")) {
             return Ok(());
         }
-        let error = ApiError::new(
-            Code::FailedPrecondition,
-            format!("It is not healthy. {}", explain_status(&resource)),
-        );
-        Err(Error::OperationFailed {
-            operation: self.log().operation.clone().unwrap_or_default(),
-            error,
-        })
+        Err(Error::Unhealthy(explain_status(&resource)))
     }
 
     /// One that is gone already is no failure.
     async fn delete(&self, target: &Target) -> Result<(), Error> {
         match self.send(Mutation::delete(target.clone())).await {
-            Err(error) if error.is_not_found() => Ok(()),
-            result => result,
-        }
+            Err(error) if !error.is_not_found() => return Err(error),
+            _ => self.log().deleted.insert(target.clone()),
+        };
+        Ok(())
     }
 
     /// Sends the goal's requests whose order lies in `orders`. Each is worked out from a new look at

@@ -1,7 +1,7 @@
 //! The engine's calls for a cluster or a pool.
 
 use super::{
-    apply, plan, read,
+    apply, delete, plan, read,
     schema::{schema, timeouts},
 };
 use crate::{
@@ -18,7 +18,7 @@ pub struct Lifecycle(pub Kind);
 
 impl Lifecycle {
     async fn create_or_update(&self, cx: &Context, request: ApplyRequest) -> Result<Outcome> {
-        let mut outcome = apply::apply(self.0, cx, &request).await.unwrap_or_else(Into::into);
+        let mut outcome = apply::apply(self.0, cx, &request).await;
         hide_free_text(self.0, &[&request.config, &request.prior], &mut outcome.diagnostics);
         Ok(outcome)
     }
@@ -85,7 +85,7 @@ impl Resource for Lifecycle {
     }
 
     async fn delete(&self, cx: &Context, stored: Stored) -> Result<Outcome> {
-        let mut outcome = apply::delete(self.0, cx, stored).await?;
+        let mut outcome = delete::delete(self.0, cx, stored).await?;
         hide_free_text(self.0, &[&outcome.state], &mut outcome.diagnostics);
         Ok(outcome)
     }

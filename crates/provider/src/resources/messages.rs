@@ -3,6 +3,7 @@
 use super::executor::Failure;
 use crate::types::failure;
 use gkeform_gke::{
+    ChangeSet, Step, Work,
     common::describe,
     explain_bad_enum,
     wording::{ADDRESS, append, capitalized, with_import_step},
@@ -23,6 +24,21 @@ pub fn failed(failed: &Failure) -> Diagnostic {
     diagnostic
 }
 
+/// Why a step failed, and which old pools stay because of it.
+pub fn step_failed(changes: &ChangeSet, failed_step: &Step, failure: &Failure) -> Diagnostic {
+    let diagnostic = failed(failure);
+    let later = changes.steps.iter().filter(|step| step.stage > failed_step.stage);
+    let deletions = later.filter(|step| matches!(step.work, Work::Delete));
+    let kept: Vec<&str> = deletions.filter_map(|step| step.target.pool()).collect();
+    let is_about_a_successor =
+        matches!(failed_step.work, Work::Create(_) | Work::AwaitHealthy | Work::Grow(_));
+    if is_about_a_successor && !kept.is_empty() {
+        with_old_pool_kept(diagnostic, &kept)
+    } else {
+        diagnostic
+    }
+}
+
 /// Adds the way to keep a resource that an error is about to taint.
 pub fn with_untaint_step(diagnostic: Diagnostic, target: &Target) -> Diagnostic {
     let step = format!(
@@ -35,18 +51,32 @@ pub fn with_untaint_step(diagnostic: Diagnostic, target: &Target) -> Diagnostic 
 
 /// A create that meets a resource of the same name.
 pub fn name_taken(target: &Target) -> Diagnostic {
-    let new_name = match target {
-        Target::Cluster(_) => "give the new cluster another `name`",
-        Target::Pool(_) => "use `name_prefix` in place of `name`",
+    let way_out = match target {
+        Target::Cluster(_) => {
+            "Either give the new cluster another `name`, or destroy the old one first with \
+             `terraform destroy -target=ADDRESS` and then apply."
+        }
+        // `destroy -target` would also take an older pool that still waits for its successor.
+        Target::Pool(_) => {
+            "Give the new pool another `name`, or use `name_prefix`. If the pool of this name is a \
+             broken successor, you can also delete it with gcloud and apply again."
+        }
     };
     let diagnostic = Diagnostic::error(format!("{} already exists", capitalized(describe(target))));
     let replacing = format!(
         "If this is a replacement under `create_before_destroy`, the old and the new one cannot \
-         share a name, and nothing has been deleted. Either {new_name}, or destroy the old one \
-         first with `terraform destroy -target=ADDRESS` and then apply."
+         share a name, and nothing has been deleted. {way_out}"
     );
     append(with_import_step(diagnostic.detail("It has been left as it is."), target), &replacing)
         .at("name")
+}
+
+/// A resize that would drain nodes, where the plan saw none to drain.
+pub fn grown_since_plan(pool: &str) -> Diagnostic {
+    Diagnostic::error(format!("Node pool `{pool}` has grown since the plan")).detail(
+        "The planned size would now drain nodes that the plan did not name. Nothing has been changed. \
+         Plan again, with a refresh.",
+    )
 }
 
 /// A create that the engine stopped.
@@ -88,7 +118,7 @@ pub fn protected_and_tainted(target: &Target, attribute: &str) -> Diagnostic {
 }
 
 /// Adds that an old pool has not been deleted.
-pub fn with_old_pool_kept(diagnostic: Diagnostic, old: &[&str]) -> Diagnostic {
+fn with_old_pool_kept(diagnostic: Diagnostic, old: &[&str]) -> Diagnostic {
     let kept = format!(
         "An old pool goes only when its successor is healthy, so `{}` has been left as it is. Fix \
          the cause, and apply again.",

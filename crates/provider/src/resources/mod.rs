@@ -4,6 +4,7 @@
 //! change, and then puts the answer into words or carries it out.
 
 mod apply;
+mod delete;
 mod executor;
 mod facts;
 mod ids;

@@ -71,10 +71,14 @@ pub async fn plan(kind: Kind, cx: &Context, request: &mut PlanRequest) -> Result
     } else {
         diagnostics.extend(planning.review(&planned).await);
     }
+    if !prior.is_null() && forced.is_empty() {
+        // The engine plans again just before it applies, and by then every value is known.
+        notes.planned_config = config.is_wholly_known().then(|| config.clone());
+    }
     if prior.is_null() {
         // The engine hands these notes to the delete of what this create replaces.
         let is_second_plan = replaced.is_some();
-        notes = replaced.unwrap_or_default();
+        notes = Notes { planned_config: None, ..replaced.unwrap_or_default() };
         if !is_second_plan {
             diagnostics.extend(review_tainted(kind, cx, config, &planned, &mut notes).await);
         }
@@ -87,10 +91,11 @@ pub async fn plan(kind: Kind, cx: &Context, request: &mut PlanRequest) -> Result
     Ok(Plan { state: planned, requires_replace, private: notes.save(), diagnostics })
 }
 
-/// With `ignore_changes = all` the configuration is a copy of state without its computed
-/// attributes, the pools' names among them. Nobody writes every block that GKE fills in, and no site.
+/// With `ignore_changes = all` the configuration is a copy of state. Nobody writes every block that
+/// GKE fills in, and a generated configuration that does has a `location` and no `id`. The copy has
+/// both, or neither if the engine drops all that a provider may compute.
 fn ignores_all_changes(config: &Value, proposed: &Value, prior: &Value) -> bool {
-    config.get("location").is_null() && config.get("project").is_null() && proposed == prior
+    config.get("id").is_null() == config.get("location").is_null() && proposed == prior
 }
 
 impl Planning<'_> {
@@ -197,10 +202,15 @@ impl Planning<'_> {
         let site = site_of(planned);
         let live =
             if prior.is_null() { Live::default() } else { Live::of(cx, &kind.target(prior)).await };
-        let cluster = match known_cluster(planned, "cluster") {
-            Some(name) => facts::cluster_of_pool(cx, &name).await,
-            None => None,
-        };
+        let (mut cluster, mut pools_in_state, mut cluster_recreates_nodes) =
+            (None, Vec::new(), false);
+        if let Some(name) = known_cluster(planned, "cluster") {
+            cluster = facts::cluster_of_pool(cx, &name).await;
+            cluster_recreates_nodes = cx.run.recreates_nodes(&name);
+            if prior.is_null() && !config.get("name_prefix").is_null() {
+                pools_in_state = cx.run.pools_in_state(&name);
+            }
+        }
         let minimum = planned.get("min_master_version");
         let needs_versions = !minimum.is_null() && minimum != prior.get("min_master_version");
         let service = facts::service(cx, &site, needs_versions).await;
@@ -211,6 +221,8 @@ impl Planning<'_> {
             groups: live.groups.as_ref(),
             cluster: cluster.as_deref(),
             cluster_changes_zones: self.cluster_changes_zones(),
+            cluster_recreates_nodes,
+            pools_in_state: &pools_in_state,
             service: Some(&service),
             ..Facts::of(kind)
         };
@@ -219,6 +231,9 @@ impl Planning<'_> {
         if kind == Kind::Cluster && !name_of(planned).is_empty() {
             if changes.changes_cluster_zones() && !prior.is_null() {
                 cx.run.note_new_zones(changes.target.cluster().clone());
+            }
+            if changes.recreates_nodes_cluster_wide() {
+                cx.run.note_recreation(changes.target.cluster().clone());
             }
             cx.run.note_planned_cluster(
                 name_of(planned),
@@ -250,6 +265,7 @@ impl Planning<'_> {
             )];
         }
         let live = Live::of(cx, &target).await;
+        let pools_in_state = cx.run.pools_in_state(target.cluster());
         let cluster = match known_cluster(planned, "cluster") {
             Some(name) => facts::cluster_of_pool(cx, &name).await,
             None => None,
@@ -258,6 +274,7 @@ impl Planning<'_> {
             config: Some(config),
             notes: Some(notes),
             replacement: Some(forced),
+            pools_in_state: &pools_in_state,
             cluster: cluster.as_deref(),
             live: live.api.as_deref(),
             groups: live.groups.as_ref(),

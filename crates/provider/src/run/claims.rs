@@ -1,5 +1,6 @@
 //! What each resource of a plan means to do with each pool, so that two cannot be at odds.
 
+use gkeform_gke::wording::append;
 use gkeform_model::{ClusterName, PoolName};
 use gkeform_value::Diagnostic;
 use std::{
@@ -73,13 +74,19 @@ impl Claims {
         let mut ledger = self.ledger();
         let clusters = &ledger.of_new_clusters;
         if !clusters.is_empty() && clusters.iter().all(|pools| pools.contains(name)) {
-            return conflict(name, Claim::BlockOfNewCluster, Claim::ResourceCreates);
+            return conflict_in_unknown_cluster(name, Claim::BlockOfNewCluster);
         }
         if clusters.len() == 1 && !ledger.in_first_new_cluster.insert(name.into()) {
-            return conflict(name, Claim::ResourceCreates, Claim::ResourceCreates);
+            return conflict_in_unknown_cluster(name, Claim::ResourceCreates);
         }
         None
     }
+}
+
+fn conflict_in_unknown_cluster(name: &str, other: Claim) -> Option<Diagnostic> {
+    let way_out = "The resource's `cluster` is not known until apply. If it is another cluster, refer to \
+                   that by its `name` and `location`.";
+    Some(append(conflict(name, other, Claim::ResourceCreates)?, way_out))
 }
 
 /// The error for two claims on one pool, given in their order, if they are at odds.

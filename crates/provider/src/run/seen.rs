@@ -2,18 +2,21 @@
 
 use super::claims::Claims;
 use gkeform_gke::{
-    Count, Notes,
-    common::{is_unfinished, protection},
+    Count, Notes, Successor,
+    common::{is_unfinished, pool_name, protection},
+    pool::succession::{Arrivals, choose_successor, likeness},
 };
 use gkeform_mapping::Site;
 use gkeform_model::{ClusterName, PoolName, Target};
 use gkeform_value::Value;
 use serde_json::Value as Json;
 use std::{
+    cmp::Reverse,
     collections::{HashMap, HashSet},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
+use tokio::sync::OwnedMutexGuard;
 
 /// How long a cluster that has been loaded may take to be planned, while it is being refreshed.
 const PLAN_WAIT: Duration = Duration::from_secs(5);
@@ -37,7 +40,7 @@ pub struct Unplanned {
 
 /// A pool that has been deleted, so that its successor can be created.
 pub struct Vacancy {
-    pub cluster: ClusterName,
+    pub old: PoolName,
     /// The successor's name or prefix, if the plan knew it.
     pub name_or_prefix: Option<String>,
     pub nodes: Count,
@@ -56,8 +59,11 @@ struct Seen {
     destroy_plans: HashSet<Target>,
     planned_clusters: HashMap<String, Vec<PlannedCluster>>,
     with_new_zones: HashSet<ClusterName>,
-    /// The pools that this process has created, each with whether its size is fixed.
-    created: HashMap<ClusterName, HashMap<String, bool>>,
+    with_recreation: HashSet<ClusterName>,
+    pools_in_state: HashMap<ClusterName, HashSet<String>>,
+    arrivals: HashMap<ClusterName, Arrivals>,
+    /// One lock for each successor, which a delete holds while it sizes that pool.
+    successors: HashMap<PoolName, Arc<tokio::sync::Mutex<()>>>,
     vacancies: Vec<Vacancy>,
 }
 
@@ -78,7 +84,16 @@ impl Run {
                 && !notes.is_being_deleted,
             protection_lifted: notes.protection_lifted || (is_unfinished(state) && !is_refreshed),
         };
-        self.seen().unplanned.insert(target.clone(), stored);
+        let mut seen = self.seen();
+        seen.unplanned.insert(target.clone(), stored);
+        if let Target::Pool(name) = target {
+            seen.pools_in_state.entry(name.cluster.clone()).or_default().insert(name.pool.clone());
+        }
+    }
+
+    /// The pools of a cluster that the engine has shown us in state so far.
+    pub fn pools_in_state(&self, cluster: &ClusterName) -> Vec<String> {
+        self.seen().pools_in_state.get(cluster).into_iter().flatten().cloned().collect()
     }
 
     /// Notes that a resource no longer exists.
@@ -152,17 +167,38 @@ impl Run {
         self.seen().with_new_zones.contains(name)
     }
 
-    pub fn note_created(&self, name: &PoolName, has_fixed_size: bool) {
-        self.seen()
-            .created
-            .entry(name.cluster.clone())
-            .or_default()
-            .insert(name.pool.clone(), has_fixed_size);
+    /// Notes that a change to a cluster recreates the nodes of its pools.
+    pub fn note_recreation(&self, name: ClusterName) {
+        self.seen().with_recreation.insert(name);
     }
 
-    /// The pools that this process has created in a cluster, each with whether its size is fixed.
-    pub fn created_in(&self, cluster: &ClusterName) -> HashMap<String, bool> {
-        self.seen().created.get(cluster).cloned().unwrap_or_default()
+    pub fn recreates_nodes(&self, name: &ClusterName) -> bool {
+        self.seen().with_recreation.contains(name)
+    }
+
+    pub fn note_created(&self, name: &PoolName, has_fixed_size: bool) {
+        let mut seen = self.seen();
+        let arrivals = seen.arrivals.entry(name.cluster.clone()).or_default();
+        arrivals.created.insert(name.pool.clone(), has_fixed_size);
+    }
+
+    /// The pool of `cluster` that takes the place of `old`.
+    pub fn choose_successor(
+        &self,
+        old: &Value,
+        notes: &Notes,
+        cluster: &Json,
+    ) -> Option<Successor> {
+        let mut seen = self.seen();
+        let arrivals = seen.arrivals.entry(pool_name(old).cluster).or_default();
+        choose_successor(old, notes, cluster, arrivals)
+    }
+
+    /// Waits until no other delete sizes this successor. A resize that is worked out from an older
+    /// size would drain the nodes that the other one has added.
+    pub async fn lock_successor(&self, name: PoolName) -> OwnedMutexGuard<()> {
+        let lock = self.seen().successors.entry(name).or_default().clone();
+        lock.lock_owned().await
     }
 
     pub fn note_vacancy(&self, vacancy: Vacancy) {
@@ -176,12 +212,14 @@ impl Run {
         name_or_prefix: Option<&str>,
     ) -> Option<Count> {
         let vacancies = &mut self.seen().vacancies;
-        let find = |wanted: Option<&str>| {
-            vacancies
-                .iter()
-                .position(|it| it.cluster == *cluster && it.name_or_prefix.as_deref() == wanted)
-        };
-        let index = find(name_or_prefix).or(find(None))?;
+        let name = name_or_prefix?;
+        // Where the plan did not know the new name, the old name that is most like it decides.
+        let fitting = vacancies.iter().enumerate().filter(|(_, it)| {
+            it.old.cluster == *cluster && it.name_or_prefix.as_ref().is_none_or(|it| it == name)
+        });
+        let (index, _) = fitting.min_by_key(|(_, it)| {
+            (it.name_or_prefix.is_none(), Reverse(likeness(&it.old.pool, name)))
+        })?;
         Some(vacancies.remove(index).nodes)
     }
 }

@@ -146,14 +146,26 @@ fn mismatched_import(rig: &Rig<'_>, import: &Import, applied: &Value) -> Result<
     let state = State::parse(&fs::read_to_string(file)?)?;
     let imported = state.instances().find(|found| found.address == import.address);
     let imported = imported.context("the import left nothing in the state")?;
-    let imported = Flat::new(&imported.attributes.json()?);
+    let imported = flat_with_pools_by_name(&imported.attributes.json()?);
     // These two say what a configuration held, which no import can know.
     let mut ignored = vec!["timeouts", "declared_node_pools"];
     ignored.extend(import.ignore.iter().map(String::as_str));
-    if !import.verify || Flat::new(applied).differences(&imported, &ignored).is_empty() {
+    if !import.verify
+        || flat_with_pools_by_name(applied).differences(&imported, &ignored).is_empty()
+    {
         return Ok(Vec::new());
     }
     // Upstream refreshes first, which brings pools made after their cluster into its state.
     rig.run(&["apply", "-refresh-only", "-auto-approve"])?.succeeded()?;
-    Ok(Flat::new(&rig.workspace.resource(&import.address)?).differences(&imported, &ignored))
+    let refreshed = flat_with_pools_by_name(&rig.workspace.resource(&import.address)?);
+    Ok(refreshed.differences(&imported, &ignored))
+}
+
+/// An apply lists the declared pools first and in the configuration's order, which no import knows.
+fn flat_with_pools_by_name(attributes: &Value) -> Flat {
+    let mut attributes = attributes.clone();
+    if let Some(Value::Array(pools)) = attributes.get_mut("node_pool") {
+        pools.sort_by_key(|pool| pool["name"].to_string());
+    }
+    Flat::new(&attributes)
 }

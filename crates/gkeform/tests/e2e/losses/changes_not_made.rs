@@ -149,3 +149,16 @@ fn an_update_keeps_another_tools_taint_that_has_our_key() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn a_create_that_is_resumed_with_a_new_block_still_removes_the_default_pool() -> Result<()> {
+    let site = Site::new()?;
+    site.interrupt_apply(&cluster(NO_DEFAULT_POOL), Interruption::CtrlC)?;
+    site.let_gke_finish()?;
+    let config = cluster(&(blocks(&["web"]) + NO_DEFAULT_POOL));
+    site.fault(Fault::new(FaultKind::StockOut).matching("nodePools.create"))?;
+    site.try_apply(&config)?.failure()?;
+    site.apply(&config)?;
+    assert_eq!(site.pool_names(), ["web"]);
+    Ok(())
+}

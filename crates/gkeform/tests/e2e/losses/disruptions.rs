@@ -200,3 +200,16 @@ fn the_latest_version_is_one_upgrade_of_a_pool() -> Result<()> {
     assert_eq!(site.emulator.journal().nodes_recreated(), 3);
     Ok(())
 }
+
+#[test]
+fn a_resource_says_that_its_new_pace_comes_after_its_clusters_recreation() -> Result<()> {
+    let config = |is_shielded, surge| {
+        let pace = format!("upgrade_settings {{\nmax_surge = {surge}\nmax_unavailable = 0\n}}");
+        cluster(&format!("{NO_DEFAULT_POOL}enable_shielded_nodes = {is_shielded}"))
+            + &pool("web", &format!("node_count = 1\n{pace}"))
+    };
+    let site = Site::with(&config(false, 1))?;
+    assert_says(&site.warnings(&config(true, 3))?, &["come after the recreation"]);
+    assert_never_says(&site.warnings(&config(false, 3))?, &["come after the recreation"]);
+    Ok(())
+}

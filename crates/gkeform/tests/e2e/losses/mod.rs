@@ -6,6 +6,7 @@
 mod changes_not_made;
 mod disruptions;
 mod gates;
+mod ignored_changes;
 mod needless_replacements;
 mod protection;
 mod sizes;

@@ -117,3 +117,26 @@ fn an_autopilot_cluster_is_not_replaced_as_if_it_had_no_nodes() -> Result<()> {
     assert_never_says(&warnings, &[" 0 nodes", "(0 nodes"]);
     Ok(())
 }
+
+#[test]
+fn a_saved_plan_that_grows_a_pool_does_not_shrink_it() -> Result<()> {
+    let inline = |count| cluster(&block("web", &format!("node_count = {count}")));
+    let separate = |count| with_web(&format!("node_count = {count}"));
+    for (old, new) in [(inline(2), inline(4)), (separate(2), separate(4))] {
+        let site = Site::with(&old)?;
+        site.workspace.configure(&new)?;
+        site.workspace.run(&["plan", "-out", "saved"])?.success()?;
+        site.resize_by_hand("web", 10)?;
+        let error = site.workspace.run(&["apply", "saved"])?.failure()?;
+        assert_eq!(site.nodes(), 30);
+        assert_says(&error, &["has grown since the plan"]);
+    }
+    Ok(())
+}
+
+#[test]
+fn turning_autoscaling_off_at_the_present_size_names_what_may_be_drained() -> Result<()> {
+    let site = Site::with(&with_web(&format!("node_count = 2\n{}", autoscaling(1, 10))))?;
+    assert_says(&site.warnings(&with_web("node_count = 2"))?, &["may be drained and deleted"]);
+    Ok(())
+}

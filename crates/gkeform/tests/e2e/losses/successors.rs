@@ -213,3 +213,154 @@ fn a_successor_keeps_to_its_own_limits_or_its_fixed_count() -> Result<()> {
     }
     Ok(())
 }
+
+/// An autoscaled pool resource that is created first whenever it is replaced.
+fn autoscaled(label: &str, naming: &str, pods: u32) -> String {
+    let size = format!("initial_node_count = 1\n{}", autoscaling(1, 10));
+    let arguments = format!("{size}max_pods_per_node = {pods}\n{CREATE_FIRST}");
+    pool(label, &arguments).replace(&format!("name = \"{label}\""), naming)
+}
+
+impl Site {
+    /// The nodes that the apply has given each pool that starts with `prefix`, in rising order.
+    fn sizes_per_zone(&self, prefix: &str) -> Vec<i64> {
+        let names = self.pool_names().into_iter().filter(|name| name.starts_with(prefix));
+        let mut sizes: Vec<i64> =
+            names.filter_map(|name| self.pool(&name).int_at("initialNodeCount")).collect();
+        sizes.sort_unstable();
+        sizes
+    }
+}
+
+#[test]
+fn resources_that_are_renamed_together_each_take_over_from_their_own_pool() -> Result<()> {
+    let config = |version: u32| {
+        let named =
+            |label| autoscaled(label, &format!("name = \"{label}-v{version}\""), 32 * version);
+        cluster(NO_DEFAULT_POOL) + &named("web") + &named("db")
+    };
+    let site = Site::with(&config(1))?;
+    site.autoscale("web-v1", 24)?;
+    site.autoscale("db-v1", 9)?;
+    site.apply(&(config(2) + &autoscaled("batch", "name = \"batch\"", 32)))?;
+    assert_eq!(["web", "db", "batch"].map(|name| site.sizes_per_zone(name)), [[8], [3], [1]]);
+    assert_eq!(site.nodes_deleted(), 24 + 9);
+    Ok(())
+}
+
+#[test]
+fn pools_of_one_prefix_each_get_a_successor() -> Result<()> {
+    let config = |pods| {
+        cluster(NO_DEFAULT_POOL) + &autoscaled("web", "name_prefix = \"web-\"\ncount = 2", pods)
+    };
+    let site = Site::with(&config(64))?;
+    for (name, nodes) in site.pool_names().iter().zip([24, 9]) {
+        site.autoscale(name, nodes)?;
+    }
+    site.apply(&config(32))?;
+    assert_eq!((site.sizes_per_zone("web"), site.nodes_deleted()), (vec![3, 8], 24 + 9));
+    Ok(())
+}
+
+#[test]
+fn blocks_that_are_renamed_together_each_take_over_from_their_own_pool() -> Result<()> {
+    let size = format!("initial_node_count = 1\n{}", autoscaling(1, 10));
+    let config = |names: [&str; 2]| cluster(&names.map(|name| block(name, &size)).concat());
+    let site = Site::with(&config(["web-1", "db-1"]))?;
+    site.autoscale("web-1", 24)?;
+    site.apply(&config(["db-2", "web-2"]))?;
+    assert_eq!(["web", "db"].map(|name| site.sizes_per_zone(name)), [[8], [1]]);
+    Ok(())
+}
+
+#[test]
+fn a_resource_that_an_earlier_apply_left_behind_still_waits_for_its_successor() -> Result<()> {
+    let config = |name: &str, command: &str| {
+        let dependant = format!(
+            "resource \"terraform_data\" \"app\" {{\ntriggers_replace = {WEB}.name\n{CREATE_FIRST}\
+             provisioner \"local-exec\" {{ command = \"{command}\" }}\n}}\n"
+        );
+        cluster(NO_DEFAULT_POOL)
+            + &autoscaled("web", &format!("name = \"{name}\""), 64)
+            + &dependant
+    };
+    let site = Site::with(&config("blue", "true"))?;
+    site.autoscale("blue", 24)?;
+    site.try_apply(&config("green", "false"))?.failure()?;
+    site.edit("prod/green", json!({"status": "ERROR"}))?;
+    site.try_apply(&config("green", "true"))?.failure()?;
+    assert_eq!(site.pool_names(), ["blue", "green"]);
+    site.edit("prod/green", json!({"status": "RUNNING"}))?;
+    site.apply(&config("green", "true"))?;
+    assert_eq!((site.pool_names().len(), site.nodes()), (1, 24));
+    Ok(())
+}
+
+#[test]
+fn a_named_successor_that_breaks_can_be_tried_again() -> Result<()> {
+    let config =
+        |name| cluster(NO_DEFAULT_POOL) + &autoscaled("web", &format!("name = \"{name}\""), 64);
+    for fault in BAD_ENDS {
+        let site = Site::with(&config("blue"))?;
+        site.autoscale("blue", 24)?;
+        site.assert_keeps("blue", &config("green"), fault)?;
+        // Its own successor would need its name, so the error has to show the way out.
+        assert_says(&site.try_apply(&config("green"))?.failure()?, &["delete it with gcloud"]);
+        site.by_hand("DELETE", "/nodePools/green", Value::Null)?;
+        site.assert_succeeds("blue", &config("green"))?;
+        assert_eq!(site.nodes(), 24);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_replacement_under_one_name_that_is_tried_again_still_has_the_old_pools_nodes() -> Result<()> {
+    let arguments =
+        |pods| format!("initial_node_count = 1\n{}max_pods_per_node = {pods}", autoscaling(1, 10));
+    let inline = |pods| cluster(&block("web", &arguments(pods)));
+    let separate = |pods| with_web(&arguments(pods));
+    for (old, new) in [(inline(64), inline(32)), (separate(64), separate(32))] {
+        for fault in BAD_ENDS {
+            let site = Site::with(&old)?;
+            site.autoscale("web", 24)?;
+            site.fault(Fault::new(fault).matching("nodePools.create"))?;
+            site.try_apply(&new)?.failure()?;
+            site.apply(&new)?;
+            assert_eq!(site.nodes(), 24, "{fault:?}: {new}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_successor_is_not_left_empty_by_a_limit_below_one_node_per_zone() -> Result<()> {
+    let config = |pods| with_web(&format!("{}max_pods_per_node = {pods}", total_autoscaling(0, 2)));
+    let site = Site::with(&config(64))?;
+    site.autoscale("web", 2)?;
+    site.apply(&config(32))?;
+    assert_eq!(site.nodes(), 3);
+    Ok(())
+}
+
+#[test]
+fn a_tainted_pool_is_not_taken_for_one_that_a_killed_apply_left() -> Result<()> {
+    let site = Site::with(&prefixed(false))?;
+    site.workspace.run(&["taint", WEB])?.success()?;
+    assert_never_says(&site.warnings(&prefixed(false))?, &["terraform import"]);
+    Ok(())
+}
+
+#[test]
+fn a_new_clusters_broken_inline_pool_is_an_error_and_is_replaced_alone() -> Result<()> {
+    let (site, config) = (Site::new()?, cluster(&blocks(&["web", "db"])));
+    site.control(Command::Speed(Speed::Stepped))?;
+    let mut apply = site.start_apply(&config)?;
+    site.edit("prod/db", json!({"status": "RUNNING_WITH_ERROR"}))?;
+    site.let_gke_finish()?;
+    assert!(!apply.wait()?.success());
+    site.workspace.run(&["untaint", CLUSTER])?.success()?;
+    site.control(Command::ClearJournal)?;
+    site.apply(&config)?;
+    assert_eq!(site.operations(), ["nodePools.delete db", "nodePools.create db"]);
+    Ok(())
+}

@@ -177,3 +177,20 @@ fn ignoring_a_whole_block_hides_no_change_to_the_others() -> Result<()> {
     assert_eq!(site.nodes(), 3 + 3 + 9);
     Ok(())
 }
+
+#[test]
+fn a_migrated_cluster_that_gets_its_first_block_leaves_the_other_pools_alone() -> Result<()> {
+    let start = format!("initial_node_count = 1\n{NO_DEFAULT_POOL}");
+    let mut site = Site::on(Engine::Tofu, Provider::Official)?;
+    let pools = pool("web", "node_count = 1") + &pool("db", "node_count = 1");
+    site.set_up(&(cluster(&start) + &pools + QUICK_POLLS))?;
+    site.refresh()?;
+    site.hand_over(Provider::Ours)?;
+    // From here on `web` stands for a pool that another state manages.
+    site.workspace.run(&["state", "rm", WEB, DB])?.success()?;
+    site.apply(&cluster(
+        &(format!("{NO_DEFAULT_POOL}resource_labels = {{ a = \"b\" }}\n") + &blocks(&["db"])),
+    ))?;
+    assert_eq!(site.operations(), ["clusters.setResourceLabels"]);
+    Ok(())
+}
