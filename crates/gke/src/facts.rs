@@ -13,7 +13,7 @@ use serde_json::Value as Json;
 pub struct Facts<'a> {
     /// The type of the resource.
     pub kind: Kind,
-    /// The configuration. Without it, an unknown value that GKE could choose is taken to be left out.
+    /// The configuration. Without it, one is worked out from the two values.
     pub config: Option<&'a Value>,
     /// Our notes on the resource.
     pub notes: Option<&'a Notes>,

@@ -6,6 +6,7 @@ mod context;
 mod deletion;
 mod entry;
 mod forecast;
+mod implied_config;
 mod inline;
 mod pool;
 mod preview;

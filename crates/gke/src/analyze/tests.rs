@@ -196,7 +196,7 @@ fn a_plan_alone_gives_a_range() {
         json!({"autoscaling": autoscaling(9), "node_config": [{"machine_type": "e2-small"}]});
     let (before, after, _) = uneven_web().plan(Kind::Pool, &with_unknowns(&web(config)));
     assert_snapshot!(describe(&analyze(&before, &after, &Facts::of(Kind::Pool))), @r#"
-    1. node pool `web`: nodePools.update machineType
+    1. node pool `web`: nodePools.update diskType, machineType
     "web" Recreated: 6 to 8 nodes
     ! Node pool `web`: 6 to 8 nodes will be recreated
     "#);
@@ -272,4 +272,13 @@ fn an_old_pool_waits_for_its_successor_to_grow_within_its_limit() {
     "old" Deleted: 24 nodes
     ! Node pool `old`: 24 nodes will be drained and deleted
     "#);
+}
+
+#[test]
+fn without_a_configuration_an_unknown_value_may_change_what_was_there() {
+    let before = uneven_web().state(Kind::Pool);
+    let mut after = before.clone();
+    after.set_nested("node_config.machine_type", Value::Unknown);
+    let changes = analyze(&before, &after, &Facts::of(Kind::Pool));
+    assert!(changes.impact.pools[0].may_recreate_nodes(), "{}", describe(&changes));
 }
