@@ -105,7 +105,13 @@ pub fn clusters_in(state: &State) -> Result<Vec<Json>, ReadError> {
         let mut api = cluster_from_state(&cluster);
         api.remove_at("masterAuth.clientKey");
         for (index, (pool, size)) in pools.iter().enumerate() {
-            api["nodePools"][index].set_at("nodeCounts", likely_counts(pool, size));
+            let loaded = &mut api["nodePools"][index];
+            loaded.set_at("nodeCounts", likely_counts(pool, size));
+            // The autoscaler leaves this count alone, and the official provider replaces a pool
+            // whose count differs from the configured one.
+            if let Some(count) = pool.get("initial_node_count").as_i64() {
+                loaded.set_at("initialNodeCount", count);
+            }
         }
         clusters.push(api);
     }

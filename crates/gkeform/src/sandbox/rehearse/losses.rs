@@ -5,7 +5,7 @@
 
 use anyhow::Result;
 use gkeform_emulator::Journal;
-use gkeform_gke::{ChangeSet, Count, EventKind, Facts, Kind, Notes, analyze};
+use gkeform_gke::{ChangeSet, Count, EventKind, Facts, Fate, Kind, Notes, PoolImpact, analyze};
 use gkeform_value::{
     Mode,
     plan::{Action, Plan},
@@ -26,8 +26,9 @@ pub struct Losses {
     pub pools: BTreeMap<(String, String), Loss>,
     /// A cluster or a pool is, or may be, replaced or deleted.
     pub replaces_or_deletes: bool,
-    /// A node is, or may be, recreated: now, later, or by a replacement.
-    pub recreates_nodes: bool,
+    /// A node is, or may be, recreated: now, later, or by a replacement. Or it is drained from a
+    /// pool that stays, because the pool shrinks or leaves a zone.
+    pub recreates_or_drains: bool,
 }
 
 impl Losses {
@@ -59,14 +60,17 @@ impl Losses {
 
     fn add(&mut self, changes: &ChangeSet) {
         self.replaces_or_deletes |= changes.may_replace_or_delete();
-        self.recreates_nodes |= changes.may_recreate_nodes();
-        for pool in &changes.impact.pools {
-            let loss = KINDS.map(|kind| pool.nodes(kind));
-            if loss.iter().all(|nodes| nodes.is_zero())
-                || changes.action == gkeform_gke::Action::Create
-            {
+        self.recreates_or_drains |= changes.may_recreate_nodes();
+        if changes.action == gkeform_gke::Action::Create {
+            return;
+        }
+        // The default pool of a cluster's replacement never runs anything.
+        for pool in changes.impact.pools.iter().filter(|pool| pool.fate != Fate::Throwaway) {
+            let loss = KINDS.map(|kind| nodes_at_stake(pool, kind));
+            if loss.iter().all(|nodes| nodes.is_zero()) {
                 continue;
             }
+            self.recreates_or_drains |= pool.fate == Fate::Stays;
             // A pool that goes with its cluster is in the change set of both.
             let key = (changes.target.cluster().to_string(), pool.name.clone());
             let known = self.pools.entry(key).or_insert([Count::ZERO; 3]);
@@ -89,12 +93,13 @@ impl Losses {
             if new_clusters.contains(&cluster) {
                 continue;
             }
-            self.replaces_or_deletes |= record.operation_type.starts_with("DELETE");
+            let is_deletion = record.operation_type.starts_with("DELETE");
+            self.replaces_or_deletes |= is_deletion;
             for pool in &record.pools {
                 let nodes = [pool.recreated, pool.recreated_later, pool.deleted];
                 let sums = counted.entry((cluster.clone(), pool.pool.clone())).or_default();
                 sums.iter_mut().zip(nodes).for_each(|(sum, nodes)| *sum += nodes);
-                self.recreates_nodes |= pool.recreated + pool.recreated_later > 0;
+                self.recreates_or_drains |= !is_deletion && nodes != [0; 3];
             }
         }
         for ((cluster, pool), sums) in counted {
@@ -108,5 +113,22 @@ impl Losses {
                     if known.allows(nodes) { *known } else { known.max(Count::exactly(nodes)) };
             }
         }
+    }
+}
+
+/// The nodes of `pool` to which `kind` may happen. It is zero only if none can be there to suffer it,
+/// so that the report names every pool whose nodes a gate stops for.
+fn nodes_at_stake(pool: &PoolImpact, kind: EventKind) -> Count {
+    let nodes = pool.nodes(kind);
+    let may_go_whole = kind == EventKind::Deleted && pool.may_be_lost();
+    if !nodes.is_zero() {
+        nodes
+    } else if may_go_whole && !pool.size.total().is_zero() {
+        pool.size.total().or_fewer()
+    } else if pool.is_autoscaled && (may_go_whole || pool.events_of(kind).next().is_some()) {
+        // The autoscaler may have added nodes since the state was written.
+        Count::UNKNOWN
+    } else {
+        Count::ZERO
     }
 }

@@ -66,8 +66,10 @@ pub struct Args {
 enum Disruption {
     /// Replaces or deletes a cluster or a pool
     Replacement,
-    /// Recreates nodes, now or in a later maintenance window
+    /// Recreates nodes, now or in a later maintenance window, or drains them from a pool that stays
     Recreation,
+    /// Recreates or deletes any node, in whatever way
+    NodeLoss,
 }
 
 pub fn run(args: &Args, settings: &Settings) -> Result<ExitCode> {
@@ -83,7 +85,8 @@ pub fn run(args: &Args, settings: &Settings) -> Result<ExitCode> {
 
     let disrupts = |disruption: &Disruption| match disruption {
         Disruption::Replacement => losses.replaces_or_deletes,
-        Disruption::Recreation => losses.recreates_nodes,
+        Disruption::Recreation => losses.recreates_or_drains,
+        Disruption::NodeLoss => losses.recreates_or_drains || !losses.pools.is_empty(),
     };
     if !report.succeeded {
         Ok(ExitCode::FAILURE)
