@@ -2,6 +2,7 @@
 
 use aho_corasick::AhoCorasick;
 use anyhow::Result;
+use gkeform_gke::secrets::is_argument_name;
 use gkeform_value::{Value, plan::Plan, state::State};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Serialize, de::DeserializeOwned};
@@ -21,7 +22,7 @@ const SECRET_NAMES: [&str; 6] =
 const HIDDEN_ANYWHERE: usize = 6;
 
 /// A secret of this many bytes is hidden where it is a whole word. A shorter one, such as `1` or
-/// `on`, is hidden only between quotes.
+/// `on`, is hidden only between quotes, as a whole text, or as a segment of a resource's name.
 const HIDDEN_AS_WORD: usize = 4;
 
 /// The characters that are escaped in a URL.
@@ -88,9 +89,12 @@ impl Secrets {
             Value::Map(entries) => {
                 for (key, entry) in entries {
                     // A map's keys are secret too, but an object's are names that messages need.
-                    // The two look alike here, so a key that could be an argument's name is kept.
+                    // The two look alike here, so a key that could be such a name is hidden only
+                    // between quotes, which is how messages write a map's keys.
                     if !key.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_')) {
                         self.add_text(key);
+                    } else if !key.is_empty() && !is_argument_name(key) {
+                        self.0.push(format!("\"{key}\""));
                     }
                     self.add(entry);
                 }
@@ -222,7 +226,11 @@ fn is_to_hide(text: &str, span: &Range<usize>) -> bool {
     } else if span.len() >= HIDDEN_AS_WORD {
         !before.is_alphanumeric() && !after.is_alphanumeric()
     } else {
-        "\"'`".contains(before) && "\"'`\\".contains(after)
+        let is_quoted = "\"'`".contains(before) && "\"'`\\".contains(after);
+        let is_segment = before == '/' && !after.is_alphanumeric() && after != '-';
+        // A quoted key brings its own quotes.
+        let has_quotes = span.len() > 2 && text[span.clone()].starts_with('"');
+        is_quoted || is_segment || has_quotes || span.len() == text.len()
     }
 }
 
@@ -313,6 +321,18 @@ mod tests {
         let secrets = secrets_of(json!(["pool", "1", ""]));
         let hidden = hide(&secrets, r#"line 1: "1" in pool, of 11 pools"#);
         assert_eq!(hidden, r#"line 1: "(sensitive)" in (sensitive), of 11 pools"#);
+    }
+
+    #[test]
+    fn a_short_name_and_a_plain_key_are_hidden_where_reports_write_them() {
+        let secrets = secrets_of(json!({"acme": "db", "k": true, "name": true}));
+        assert_eq!(hide(&secrets, "db"), HIDDEN);
+        assert_eq!(
+            hide(&secrets, "clusters/db/nodePools/db2"),
+            "clusters/(sensitive)/nodePools/db2"
+        );
+        let hidden = hide(&secrets, r#"labels["acme"], "k" and "name""#);
+        assert_eq!(hidden, r#"labels[(sensitive)], (sensitive) and "name""#);
     }
 
     #[test]

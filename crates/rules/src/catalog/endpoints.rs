@@ -139,8 +139,10 @@ fn private_endpoint_ranges(cluster: Reader) {
             .flat_map(|reserved| reserved.parse::<IpNet>())
             .any(|reserved| reserved.contains(&block))
         {
+            // Only the text as it was written can be found again and hidden.
+            let block = range.str();
             range.refuse(
-                format!("{block} is a public range, and the cluster has no public endpoint."),
+                format!("{block:?} is a public range, and the cluster has no public endpoint."),
                 "Remove it, or switch the public endpoint on.",
                 format!("Invalid master authorized networks: network \"{block}\" is not a reserved network, which is required for private endpoints."),
             );

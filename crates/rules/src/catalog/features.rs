@@ -91,7 +91,7 @@ fn encryption_key_region(cluster: Reader) {
         && place != own
     {
         key.report(
-            format!("The key is in {place}, and the cluster is in {own}."),
+            format!("The key is not in {own}, where the cluster is."),
             format!("Use a key ring in {own}."),
         );
     }

@@ -104,9 +104,9 @@ fn machine_form(node: Reader) {
 }
 
 fn machine_unknown(node: Reader) {
-    if let Some(Machine { family, .. }) = node.machine().filter(|machine| !machine.is_known()) {
+    if let Some(Machine { name, .. }) = node.machine().filter(|machine| !machine.is_known()) {
         node.at("machineType").report(
-            format!("{family:?} is not a machine series that this release knows."),
+            format!("{name:?} is not of a machine series that this release knows."),
             LIST_THEM,
         );
     }

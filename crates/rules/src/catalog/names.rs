@@ -113,9 +113,9 @@ fn subnet_region(resource: Reader) {
     let Some(own) = resource.ordinary_location().map(region_of) else { return };
     for subnet in resource.each_at(&["subnetwork", "networkConfig.subnetwork"]) {
         let mut segments = subnet.str().split('/').skip_while(|segment| *segment != "regions");
-        if let Some(region) = segments.nth(1).filter(|region| *region != own) {
+        if segments.nth(1).is_some_and(|region| region != own) {
             subnet.report(
-                format!("The subnet is in {region:?}, and the cluster is in {own}."),
+                format!("The subnet is not in {own}, where the cluster is."),
                 format!("Use a subnet in {own}."),
             );
         }

@@ -49,12 +49,13 @@ pub(super) fn overlap(a: Ipv4Net, b: Ipv4Net) -> bool {
     a.contains(&b) || b.contains(&a)
 }
 
-/// Reports a block that is written with an address inside it.
+/// Reports a block that is written with an address inside it. The message does not offer the right
+/// block: that would give away most of a range that is a secret, in a form that nothing hides.
 pub(super) fn must_be_aligned(range: Reader, block: IpNet) {
     if block != block.trunc() {
         range.report(
-            format!("{block} does not start at the first address of its block."),
-            format!("Write \"{}\".", block.trunc()),
+            format!("{:?} does not start at the first address of its block.", range.str()),
+            "Write the block's first address, as `cidrsubnet(RANGE, 0, 0)` gives it.",
         );
     }
 }

@@ -2,7 +2,7 @@
 
 use super::losses::Losses;
 use gkeform_emulator::Journal;
-use gkeform_gke::{Count, Kind};
+use gkeform_gke::{Count, Kind, secrets::is_argument_name};
 use gkeform_value::{
     Mode, Path, Segment,
     plan::{Action, Plan},
@@ -174,15 +174,28 @@ pub fn planned_changes(messages: &[Value]) -> Vec<String> {
     real.map(|it| format!("{} {}", text(&it["action"]), text(&it["resource"]["addr"]))).collect()
 }
 
-/// `a[0].b` as `a.b`.
+/// `a[0].b` as `a.b`. It ends before a map's key, which is the user's text and may be a secret.
 fn without_indexes(path: &Path) -> String {
     let names = path.segments.iter().filter_map(|segment| match segment {
         Segment::Attr(name) | Segment::Key(name) => Some(name.as_str()),
         Segment::Index(_) => None,
     });
-    names.collect::<Vec<_>>().join(".")
+    // A plan writes a key just as it does a name, so only the names that we know can be told apart.
+    let names = names.enumerate().take_while(|(depth, name)| *depth == 0 || is_argument_name(name));
+    names.map(|(_, name)| name).collect::<Vec<_>>().join(".")
 }
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_forces_a_replacement_is_named_without_the_key_of_a_map() {
+        let path = Path::from("node_config").index(0).attr("metadata").attr("hunter2");
+        assert_eq!(without_indexes(&path), "node_config.metadata");
+    }
 }

@@ -123,3 +123,73 @@ fn a_plan_names_the_argument_whose_text_is_wrong_without_quoting_it() -> Result<
     }
     Ok(())
 }
+
+fn secret(value: Value) -> String {
+    format!("variable \"secret\" {{\nsensitive = true\ndefault = {value}\n}}\n")
+}
+
+#[test]
+fn no_message_offers_a_value_that_is_worked_out_from_free_text() -> Result<()> {
+    let site = Site::new()?;
+    let network =
+        nested("master_authorized_networks_config.cidr_blocks", "cidr_block = var.secret");
+    let private = "enable_private_nodes = true\nenable_private_endpoint = true";
+    let private = nested("private_cluster_config", private) + &network;
+    let key = nested("database_encryption", "state = \"ENCRYPTED\"\nkey_name = var.secret");
+    for (arguments, value, part) in [
+        (&network, "203.0.113.77/24", "203.0.113"),
+        (&private, "2001:DB8:0:0::/64", "2001:"),
+        (&key, "projects/p/locations/asia-east1/keyRings/r/cryptoKeys/k", "asia-east1"),
+    ] {
+        let config = cluster(&format!("{NO_DEFAULT_POOL}{arguments}")) + &secret(json!(value));
+        let errors = site.refusal(&config)?;
+        assert_never_says(&errors, &[part]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_failed_refresh_or_delete_hides_the_free_text_that_gke_repeats() -> Result<()> {
+    // The emulator's refusal happens to hold these words, as a real one may hold any value.
+    let metadata = r#"metadata = { note = "has not been used" }"#;
+    let timeouts = nested("timeouts", "delete = \"2s\"");
+    let site = Site::with(&with_web(&(nested("node_config", metadata) + &timeouts)))?;
+    site.fault(Fault::new(FaultKind::ApiDisabled).times(1000))?;
+    let destroy = ["destroy", "-auto-approve", "-refresh=false", "-target", WEB, "-json"];
+    let errors = site.workspace.run(&destroy)?.failure()?;
+    assert_says(&errors, &["(the value of"]);
+    assert_never_says(&errors, &["has not been used"]);
+
+    // The cluster's state has the pool's metadata only after a refresh.
+    site.control(Command::ClearFaults)?;
+    site.refresh()?;
+    site.fault(Fault::new(FaultKind::ApiDisabled).times(1000))?;
+    let errors = site.workspace.run(&["plan", "-json"])?.failure()?;
+    assert_says(&errors, &["(the value of"]);
+    assert_never_says(&errors, &["has not been used"]);
+    Ok(())
+}
+
+/// The provider quotes names, keys and machine types. A rehearsal knows better which are secrets.
+#[test]
+fn a_rehearsal_hides_sensitive_values_that_a_plan_would_quote() -> Result<()> {
+    let site = Site::with(&with_web("node_count = 1"))?;
+    let nodes = |arguments: &str| with_web(&nested("node_config", arguments));
+    let named = with_web("node_count = 1").replace("name = \"web\"", "name = var.secret");
+    let range = nested("private_cluster_config", "master_ipv4_cidr_block = var.secret");
+    for (config, value, part) in [
+        (nodes("labels = var.secret"), json!({"hunter2": "not valid"}), "hunter2"),
+        (nodes("labels = { (var.secret) = \"x\" }"), json!("hunter2 key"), "hunter2"),
+        (nodes("machine_type = var.secret"), json!("hunter2-standard-4"), "hunter2"),
+        (named.clone(), json!("hunter2"), "hunter2"),
+        (named, json!("zq"), "zq"),
+        (cluster(&format!("{NO_DEFAULT_POOL}{range}")), json!("10.77.0.5/28"), "10.77"),
+    ] {
+        site.workspace.configure(&(config + &secret(value)))?;
+        let flags = ["rehearse", "--state", "terraform.tfstate", "--format=json"];
+        let output = site.workspace.sandbox(&flags)?.capture()?;
+        assert!(output.json()?.has("format_version"), "{}", output.text());
+        assert_never_says(&output.text(), &[part]);
+    }
+    Ok(())
+}
