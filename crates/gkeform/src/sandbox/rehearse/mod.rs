@@ -4,6 +4,7 @@
 //! is cut down to those clusters and what they refer to; other resources become the values that the
 //! state holds for them.
 
+mod imports;
 mod losses;
 mod needs;
 mod recorded;
@@ -121,23 +122,39 @@ fn make_report(
     sensitive::add_given_values(secrets, &engine.modules, &invocation, &folder.real);
 
     let recorded = Recorded::new(&state, &document, &engine.modules);
-    let needs = Needs::find(&engine.modules, &recorded);
-    hazards::refuse(needs.hazards(), &settings.allow)?;
-    let set = rewrite::build(&engine, &folder, &needs, &recorded)?;
-
     let clusters = gkeform_gke::from_state::clusters_in(&state)?;
-    let cloud =
-        Cloud::start(Options { clusters, ..settings.behaviour.options()? }, &folder, settings)?;
-    let run = Run { engine: &engine, folder: &folder, cloud: &cloud, state: &state, set };
-    let mut report = Report { left_out: needs.left_out(), ..Report::default() };
-    let mut losses = Losses::default();
-    run.rehearse(&invocation, &mut report, &mut losses, secrets)?;
-    let journal = cloud.emulator.journal();
-    losses.add_journal(&journal);
-    report.add_journal(&journal);
-    report.add_losses(&losses);
-    if !report.succeeded {
-        report.refused_hosts = cloud.refused_hosts();
+    let mut rehearse_with = |imports| -> Result<(Report, Losses)> {
+        let needs = Needs::find(&engine.modules, &recorded, imports);
+        hazards::refuse(needs.hazards(), &settings.allow)?;
+        let set = rewrite::build(&engine, &folder, &needs, &recorded)?;
+
+        let options = Options { clusters: clusters.clone(), ..settings.behaviour.options()? };
+        let cloud = Cloud::start(options, &folder, settings)?;
+        let run = Run { engine: &engine, folder: &folder, cloud: &cloud, state: &state, set };
+        let mut report = Report {
+            left_out: needs.left_out(),
+            imports_left_out: needs.imports_left_out(),
+            ..Report::default()
+        };
+        let mut losses = Losses::default();
+        run.rehearse(&invocation, &mut report, &mut losses, secrets)?;
+        let journal = cloud.emulator.journal();
+        losses.add_journal(&journal);
+        report.add_journal(&journal);
+        report.add_losses(&losses);
+        if !report.succeeded {
+            report.refused_hosts = cloud.refused_hosts();
+        }
+        Ok((report, losses))
+    };
+
+    let mut imports = imports::runnable(&engine.modules[""], &clusters);
+    let (report, losses) = rehearse_with(imports.clone())?;
+    let kept = imports.len();
+    imports.retain(|block| imports::written_id(block).is_some());
+    // A computed id has turned out to name something that the emulator does not hold.
+    if imports.len() < kept && report.errors.iter().any(|it| imports::is_failed_import(it)) {
+        return rehearse_with(imports);
     }
     Ok((report, losses))
 }

@@ -1,6 +1,9 @@
 //! Which parts of a configuration its clusters and pools need, found by following references.
 
-use super::recorded::{GKE_TYPES, Recorded};
+use super::{
+    imports,
+    recorded::{GKE_TYPES, Recorded},
+};
 use crate::{
     config::{Item, Module, Reference},
     sandbox::hazards::{self, GOOGLE, Hazards, PURE, module_prefix},
@@ -26,12 +29,18 @@ pub struct Needs<'a> {
     /// Resources that stand as their values in the state.
     frozen: BTreeSet<Declared>,
     waiting: Vec<Declared>,
+    /// The root module's `import` blocks that are run.
+    imports: Vec<&'a Item>,
 }
 
 impl<'a> Needs<'a> {
-    pub fn find(modules: &'a BTreeMap<String, Module>, recorded: &'a Recorded) -> Self {
+    pub fn find(
+        modules: &'a BTreeMap<String, Module>,
+        recorded: &'a Recorded,
+        imports: Vec<&'a Item>,
+    ) -> Self {
         let (declared, live, frozen, waiting) = Default::default();
-        let mut needs = Self { modules, recorded, declared, live, frozen, waiting };
+        let mut needs = Self { modules, recorded, declared, live, frozen, waiting, imports };
         for (key, module) in modules {
             for (name, item) in
                 module.files.iter().flat_map(|file| &file.items).flat_map(declarations)
@@ -45,6 +54,9 @@ impl<'a> Needs<'a> {
                 }
                 needs.declared.entry((key.clone(), name)).or_default().push(item);
             }
+        }
+        for block in needs.imports.clone() {
+            block.children.iter().for_each(|argument| needs.follow("", argument));
         }
         while let Some(place) = needs.waiting.pop() {
             if needs.declared.contains_key(&place) && needs.live.insert(place.clone()) {
@@ -97,7 +109,10 @@ impl<'a> Needs<'a> {
         for reference in &item.references {
             let place = (key.to_owned(), target(reference).0);
             let Some(declared) = self.declared.get(&place).map(|items| items[0]) else { continue };
-            if place.1.starts_with("module.") {
+            // An import's target leads into a module to one of its resources, and not to an output.
+            let leads_to_gke =
+                reference.names.iter().any(|(name, _)| GKE_TYPES.contains(&name.as_str()));
+            if place.1.starts_with("module.") && !(item.name == "to" && leads_to_gke) {
                 let child = child_key(key, declared.label());
                 let outputs = self.modules.get(&child).into_iter().flat_map(|it| it.all("output"));
                 let outputs: Vec<_> = outputs.map(|it| (child.clone(), it.address())).collect();
@@ -128,6 +143,18 @@ impl<'a> Needs<'a> {
 
     pub fn is_frozen(&self, key: &str, name: &str) -> bool {
         self.frozen.contains(&(key.into(), name.into()))
+    }
+
+    pub fn runs_import(&self, block: &Item) -> bool {
+        self.imports.iter().any(|kept| std::ptr::eq(*kept, block))
+    }
+
+    /// The targets of the imports that are not run, where the rehearsal creates them instead.
+    pub fn imports_left_out(&self) -> Vec<String> {
+        let live = self.live_addresses();
+        let dropped = self.modules[""].all("import").filter(|block| !self.runs_import(block));
+        let targets: BTreeSet<_> = dropped.map(imports::target).collect();
+        targets.intersection(&live).cloned().collect()
     }
 
     /// The frozen resources of one module.

@@ -43,7 +43,7 @@ fn headline(report: &Report) -> String {
     }
 }
 
-fn sections(report: &Report) -> [(&'static str, Vec<String>); 9] {
+fn sections(report: &Report) -> [(&'static str, Vec<String>); 10] {
     let numbered =
         report.operations.iter().zip(1..).map(|(it, n)| format!("{n}. {}", operation(it)));
     let duration = (!report.operations.is_empty()).then(|| {
@@ -51,6 +51,10 @@ fn sections(report: &Report) -> [(&'static str, Vec<String>); 9] {
     });
     [
         ("Errors", report.errors.clone()),
+        (
+            "Imports left out, because the state lacks what one names. These count as new here",
+            report.imports_left_out.clone(),
+        ),
         ("GKE would refuse", report.refused_by_gke.clone()),
         ("Needed by the change, but not emulated", report.refused_hosts.clone()),
         ("Nodes lost", report.pools.iter().map(loss).collect()),

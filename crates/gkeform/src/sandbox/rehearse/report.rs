@@ -30,6 +30,8 @@ pub struct Report {
     /// What the plan after the apply would still change, if it got that far.
     pub next_plan: Option<Vec<String>>,
     pub left_out: Vec<String>,
+    /// The resources that are rehearsed without their `import` blocks.
+    pub imports_left_out: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]

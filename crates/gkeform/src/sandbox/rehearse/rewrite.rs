@@ -30,6 +30,10 @@ pub struct Set {
 
 pub fn build(engine: &Engine, folder: &Folder, needs: &Needs, recorded: &Recorded) -> Result<Set> {
     let top = folder.scratch().join("rehearsal");
+    if top.exists() {
+        // This is a second attempt, with fewer imports.
+        fs::remove_dir_all(&top)?;
+    }
     let data = top.join("data");
     let cut = |key| Cut { key, module: &engine.modules[key], needs };
     let root = cut("");
@@ -70,8 +74,9 @@ impl Cut<'_> {
     fn edits(&self, file: &File) -> Vec<Edit> {
         let mut edits = Vec::new();
         for block in &file.items {
-            if block.name == "removed" {
+            if block.name == "removed" || self.needs.runs_import(block) {
                 self.redirect(block, &mut edits);
+                continue;
             }
             for (name, item) in needs::declarations(block) {
                 let mut unneeded: Vec<&Item> = Vec::new();

@@ -103,6 +103,40 @@ fn the_official_provider_rehearses_no_change_for_pools_that_have_autoscaled() ->
     Ok(())
 }
 
+fn import_of(name: &str, id: &str) -> String {
+    format!("import {{\nto = google_container_node_pool.{name}\nid = \"{id}\"\n}}\n")
+}
+
+#[test]
+fn a_hand_over_from_a_block_to_a_resource_is_rehearsed_with_its_import() -> Result<()> {
+    for engine in Engine::BOTH {
+        let site = Site::on(engine, Provider::Ours)?;
+        site.set_up(&cluster(&blocks(&["web", "db"])))?;
+        let config = cluster(&(blocks(&["web"]) + "abandoned_node_pools = [\"db\"]"))
+            + &pool("db", "node_count = 1")
+            + "locals { home = \"test-project/us-central1/prod\" }\n";
+        let full_id = format!("{CLUSTER_ID}/nodePools/db");
+        for id in ["us-central1/prod/db", &full_id, "${local.home}/db"] {
+            let report = passed_rehearsal(&site, &(config.clone() + &import_of("db", id)))?;
+            assert_says(&report, &["applies in 0 operations, and the next plan is empty"]);
+            assert_never_says(&report, &["Imports left out"]);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn an_import_of_what_the_state_lacks_is_left_out_and_named() -> Result<()> {
+    let config = with_web("node_count = 1");
+    let site = Site::with(&config)?;
+    let config = config + &pool("db", "node_count = 1") + "locals { name = \"db\" }\n";
+    for id in ["us-central1/prod/db", "us-central1/prod/${local.name}"] {
+        let report = passed_rehearsal(&site, &(config.clone() + &import_of("db", id)))?;
+        assert_says(&report, &["Imports left out", "here:\n  google_container_node_pool.db"]);
+    }
+    Ok(())
+}
+
 /// A provider is not told which values are sensitive, so it must treat all free text as if it were.
 #[test]
 fn a_plan_names_the_argument_whose_text_is_wrong_without_quoting_it() -> Result<()> {
