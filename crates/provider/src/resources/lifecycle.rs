@@ -79,25 +79,20 @@ impl Resource for Lifecycle {
     }
 
     async fn read(&self, cx: &Context, stored: Stored) -> Result<Outcome> {
-        let prior = stored.state.clone();
-        without_free_text(self.0, &prior, read::read(self.0, cx, stored).await)
+        // A read hides its own errors, which spares every refresh a copy of the state.
+        let mut outcome = read::read(self.0, cx, stored).await?;
+        hide_free_text(self.0, &[&outcome.state], &mut outcome.diagnostics);
+        Ok(outcome)
     }
 
     async fn delete(&self, cx: &Context, stored: Stored) -> Result<Outcome> {
         let prior = stored.state.clone();
-        without_free_text(self.0, &prior, delete::delete(self.0, cx, stored).await)
+        let mut outcome = delete::delete(self.0, cx, stored).await.unwrap_or_else(Into::into);
+        hide_free_text(self.0, &[&prior], &mut outcome.diagnostics);
+        Ok(outcome)
     }
 
     async fn import(&self, cx: &Context, id: &str) -> Result<Outcome> {
         read::import(self.0, cx, id).await
     }
-}
-
-/// Hides the free text of the old state and the new, whether the call succeeded or failed.
-fn without_free_text(kind: Kind, prior: &Value, mut result: Result<Outcome>) -> Result<Outcome> {
-    match &mut result {
-        Ok(outcome) => hide_free_text(kind, &[prior, &outcome.state], &mut outcome.diagnostics),
-        Err(error) => hide_free_text(kind, &[prior], std::slice::from_mut(error)),
-    }
-    result
 }

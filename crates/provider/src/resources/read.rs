@@ -16,6 +16,7 @@ use gkeform_gke::{
     cluster::state::stores_sizes,
     common::{describe, explain_status, is_troubled, is_unfinished, protection},
     refresh,
+    secrets::hide_free_text,
 };
 use gkeform_model::{Target, json::JsonPath};
 use gkeform_plugin::{Outcome, Stored};
@@ -31,7 +32,11 @@ pub fn outcome(state: Value, notes: Notes, diagnostics: Vec<Diagnostic>) -> Outc
 pub async fn read(kind: Kind, cx: &Context, Stored { state, private }: Stored) -> Result<Outcome> {
     let (target, mut notes) = (kind.target(&state), Notes::load(&private, &state));
     let (client, budget) = (cx.client()?, timeouts(kind).budget(cx, &state, "read"));
-    let cannot = |what: &str, error| failure(format!("read {what}{}", describe(&target)), &error);
+    let cannot = |what: &str, error| {
+        let mut said = failure(format!("read {what}{}", describe(&target)), &error);
+        hide_free_text(kind, &[&state], std::slice::from_mut(&mut said));
+        said
+    };
     let Some(api) = fetch(client, &budget, &target).await.map_err(|error| cannot("", error))?
     else {
         cx.run.note_gone(&target);
