@@ -76,9 +76,14 @@ fn may_have_named(block: &Value, pool: &Value, prefixes: &[&str], ownership: &Ow
     if let Some(recorded) = pool.get("name_prefix").as_nonempty_str() {
         return recorded == prefix;
     }
+    // A random suffix may begin like the end of a longer prefix, so its length decides first.
+    let makers = prefixes.iter().filter(|other| is_generated_from(name, other));
+    if let Some(maker) = makers.max_by_key(|other| other.len()) {
+        return *maker == prefix;
+    }
     let longer_one_fits =
         prefixes.iter().any(|other| other.len() > prefix.len() && name.starts_with(other));
     // An import may have found any name, and the block that adopted it has no record of a prefix.
     let may_be_adopted = ownership.is_unrecorded() || ownership.is_ours(name);
-    !longer_one_fits && (is_generated_from(name, prefix) || may_be_adopted)
+    !longer_one_fits && may_be_adopted
 }
