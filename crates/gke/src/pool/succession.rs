@@ -80,7 +80,9 @@ fn words(name: &str) -> impl Iterator<Item = &[u8]> {
 fn takes_the_same_pods(old: &Value, new: &Value) -> bool {
     let has_gpus =
         |pool: &Value| !pool.get_nested("node_config.guest_accelerator").items().is_empty();
-    let tolerated = old.get_nested("node_config.taint").items();
+    // The entry of a pool that no apply of ours has declared lists its taints only as effective ones.
+    let lists = ["node_config.taint", "node_config.effective_taints"];
+    let tolerated = lists.map(|path| old.get_nested(path).items()).concat();
     let mut taints = new.get_nested("node_config.taint").items().iter();
     has_gpus(old) == has_gpus(new) && taints.all(|taint| tolerated.contains(taint))
 }
