@@ -92,11 +92,11 @@ fn reads_back(argument: &Argument, sent: &Json, held: &Value) -> bool {
 
 /// What a new plan would change.
 pub async fn differences(engine: &mut Engine, config: &Config) -> Vec<String> {
-    let run = engine.plan(config).await;
+    let run = engine.preview(config).await;
     let mut found = run.errors();
     for (address, (action, planned)) in &run.changes {
         found.push(format!("the next plan has {action:?} {address}"));
-        if let (Action::Update, Some(stored)) = (action, engine.state.get(address)) {
+        if let (Action::Update, Some(stored)) = (action, run.refreshed.get(address)) {
             compare(address, planned, &stored.state, &mut found);
         }
     }

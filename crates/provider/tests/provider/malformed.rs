@@ -1,6 +1,6 @@
 //! State and replies of any shape give a plan or an error, and never a panic.
 
-use super::engine::{CLUSTER, Config, Engine, block_on, schema, type_of};
+use super::engine::{CLUSTER, Config, Engine, Object, block_on, schema, type_of};
 use fastrand::Rng;
 use gkeform_emulator::Options;
 use gkeform_gke::{Notes, cluster, from_state::clusters_in};
@@ -67,7 +67,7 @@ async fn applied() -> Engine {
 fn a_damaged_reply_reads_as_state_that_fits_the_schema() {
     let engine = block_on(applied());
     let provider = engine.provider(CancellationToken::new());
-    let Stored { state, private } = &engine.state[CLUSTER];
+    let Object { state, private, .. } = &engine.state[CLUSTER];
     for seed in 0..300 {
         let mut reply = engine.emulator.clusters().remove(0);
         damage(&mut reply, &mut Rng::with_seed(seed), 12);
