@@ -1,7 +1,12 @@
 //! A resource's state and notes after a refresh or an import.
 
 use crate::{
-    cluster::{self, labels::LabelPolicy, plan::pools_mut},
+    cluster::{
+        self,
+        default_pool::{default_pool, removes_default},
+        labels::LabelPolicy,
+        plan::pools_mut,
+    },
     common::{Kind, explain_status, is_healthy, is_troubled, is_unfinished, name_of, skips_pools},
     notes::{Notes, Origin},
     pool,
@@ -38,9 +43,25 @@ pub fn refreshed(
         return pool::state::stored(api, groups, &state, notes.pool.as_ref());
     }
     cluster::state::note_pools(api, groups, notes);
-    let mut state = cluster::state::stored(api, groups, &state, notes);
-    update_ownership(&mut state, notes);
-    state
+    let mut current = cluster::state::stored(api, groups, &state, notes);
+    update_ownership(&mut current, notes);
+    if has_new_throwaway(&state, &current) {
+        // The next plan then names the pool's deletion.
+        current.set("remove_default_node_pool", false);
+    }
+    current
+}
+
+/// A replacement that is killed leaves the old state standing for a new cluster of the same name,
+/// whose default pool has not been removed yet. A new cluster shows by its certificate.
+fn has_new_throwaway(last: &Value, current: &Value) -> bool {
+    let certificate = "master_auth.cluster_ca_certificate";
+    let known = last.get_nested(certificate).as_nonempty_str();
+    let is_another_cluster = known.is_some() && known != current.get_nested(certificate).as_str();
+    is_another_cluster
+        && removes_default(last)
+        && default_pool(last).is_none()
+        && default_pool(current).is_some()
 }
 
 /// The state of a resource that is imported.

@@ -210,16 +210,20 @@ impl<'a> OwnPools<'a> {
         let mut new: Vec<&mut OwnPool> =
             self.pools.iter_mut().filter(|pool| pool.action != BlockAction::Update).collect();
         // A block that is renamed shows as one pool that goes and one that comes. One whose own pool
-        // has nodes is that pool's successor, and no other's.
+        // has nodes is that pool's successor, and no other's. A broken pool was a successor itself.
         let mut wanted = Vec::new();
         for pool in &new {
-            wanted.push((size_of(pool.prior).least == 0).then_some(&pool.declared.goal.wanted));
+            let is_broken = cx.notes.statuses.contains_key(name_of(pool.prior));
+            let is_free = is_broken || size_of(pool.prior).least == 0;
+            wanted.push(is_free.then_some(&pool.declared.goal.wanted));
         }
         let renamed = pair_renamed(&self.deleted, &wanted);
 
         let (location, mut created) = (cx.site.location.as_deref(), Vec::new());
         for (pool, renamed) in new.iter_mut().zip(renamed) {
-            let old = renamed.filter(|old| size_of(old).least > 0).unwrap_or(pool.prior);
+            let old = renamed
+                .filter(|old| size_of(old).least > size_of(pool.prior).least)
+                .unwrap_or(pool.prior);
             let zones = zone_count(&pool.declared.creation(), cluster, location);
             let starts_larger =
                 zones.is_some_and(|zones| pool.declared.take_over(size_of(old), zones));
