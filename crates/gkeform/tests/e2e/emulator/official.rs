@@ -28,8 +28,11 @@ fn live_through(emulator: &Emulator, configuration: &str, change: &Value) -> Res
     Ok(cluster)
 }
 
+/// The examples boot no throwaway node, but the official provider needs a count for that pool.
 fn example(name: &str) -> Result<String> {
-    Ok(std::fs::read_to_string(checkout().join("examples").join(name).join("main.tf"))?)
+    let text = std::fs::read_to_string(checkout().join("examples").join(name).join("main.tf"))?;
+    let flag = "  remove_default_node_pool";
+    Ok(text.replace(flag, &format!("  initial_node_count = 1\n{flag}")))
 }
 
 fn after_change(name: &str, change: Value) -> Result<Value> {
