@@ -28,6 +28,8 @@ pub struct ChangeSet {
     pub(crate) cluster_goal: Option<Arc<Goal>>,
     /// The pools that the resource declares.
     pub(crate) pools: Vec<DeclaredPool>,
+    /// The cluster's own pools that are left to the next apply.
+    pub(crate) postponed_pools: Vec<String>,
 }
 
 /// What happens to a resource as a whole.
@@ -99,6 +101,7 @@ impl ChangeSet {
             desired: Json::Null,
             cluster_goal: None,
             pools: Vec::new(),
+            postponed_pools: Vec::new(),
         }
     }
 

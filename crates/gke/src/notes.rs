@@ -25,9 +25,12 @@ pub struct Notes {
     /// We turned `deletion_protection` off because of that failure.
     #[serde(skip_serializing_if = "is_default")]
     pub protection_lifted: bool,
-    /// GKE was deleting it at the last refresh.
+    /// At the last refresh GKE was deleting it, or had left it half deleted.
     #[serde(skip_serializing_if = "is_default")]
     pub is_being_deleted: bool,
+    /// GKE began to delete this pool, and failed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub deletion_failed: bool,
     /// Values that GKE chose for the cluster's arguments that were left out.
     pub filled: Filled,
     /// A pool's own notes, or a cluster's on the default pool that `node_config` describes.

@@ -226,7 +226,7 @@ impl Applied<'_> {
         notes.unfinished_pools = &self.notes.unfinished_pools | &progress.created;
         cluster::state::note_pools(api, groups, &mut notes);
         let mut state = cluster::state::stored(api, groups, &last_known, &notes);
-        for pool in self.changes.pools.iter().filter(|pool| pool.start_size.is_some()) {
+        for pool in self.changes.pools.iter().filter(|pool| may_have_started_larger(pool)) {
             let mut entries = cluster::plan::pools_mut(&mut state).iter_mut();
             if let Some(entry) = entries.find(|entry| name_of(entry) == pool.name) {
                 keep_configured_start(pool, entry);
@@ -262,6 +262,7 @@ impl Applied<'_> {
         let mut declared: BTreeSet<&str> = notes.inline.keys().map(String::as_str).collect();
         declared.extend(self.prior.get("declared_node_pools").strs());
         declared.extend(self.planned.get("declared_node_pools").strs());
+        declared.extend(self.changes.postponed_pools.iter().map(String::as_str));
         declared.extend(undeleted.iter().filter(|name| ownership.is_inherited(name)));
         declared.retain(|name| {
             let is_finished = self.progress.is_complete
@@ -316,16 +317,25 @@ impl Applied<'_> {
         let site = site_of(self.prior);
         if !describes_default_pool(&Inputs { config: self.config, prior: self.prior, site: &site })
         {
-            state.set("node_config", self.planned.get("node_config").clone());
+            for name in ["node_config", "node_version"] {
+                if !self.planned.get(name).is_unknown() {
+                    state.set(name, self.planned.get(name).clone());
+                }
+            }
         }
     }
+}
+
+/// Whether the pool may have started larger than configured, in this apply or one that was cut short.
+fn may_have_started_larger(pool: &DeclaredPool) -> bool {
+    pool.start_size.is_some() || (pool.is_new && !pool.prior.is_null())
 }
 
 /// A successor may start larger than its `initial_node_count`. State has the planned count until
 /// the next refresh, which is no change, since that argument matters only at creation.
 fn keep_configured_start(pool: &DeclaredPool, state: &mut Value) {
     let planned = pool.planned.get("initial_node_count");
-    if pool.start_size.is_some() && !planned.is_unknown() {
+    if may_have_started_larger(pool) && !planned.is_unknown() {
         state.set("initial_node_count", planned.clone());
     }
 }

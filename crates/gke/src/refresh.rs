@@ -25,7 +25,8 @@ pub fn refreshed(
     mut state: Value,
     notes: &mut Notes,
 ) -> Value {
-    notes.is_being_deleted = api.str_at("status") == "STOPPING";
+    notes.deletion_failed &= api.str_at("status") == "ERROR";
+    notes.is_being_deleted = notes.deletion_failed || api.str_at("status") == "STOPPING";
     notes.planned_pool = None;
     if is_unfinished(&state) {
         follow_creation(kind, api, &mut state, notes);

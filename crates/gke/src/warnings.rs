@@ -150,8 +150,8 @@ fn of_pools_that_may_be_taken_over(pools: &[PoolImpact]) -> Option<Words> {
     let others: Vec<&PoolImpact> =
         pools.iter().filter(|it| it.fate == Fate::MayBeTakenOver).collect();
     let detail = format!(
-        "The names of its `node_pool` blocks are not all known until apply. A block that turns out \
-         to name one of these pools takes it over, and may change or replace it: {}.",
+        "Its `node_pool` blocks are not wholly known until apply. A block that turns out \
+         to stand for one of these pools takes it over, and may change or replace it: {}.",
         list(&others)
     );
     (!others.is_empty()).then(|| ("a block may take over another pool".into(), detail))

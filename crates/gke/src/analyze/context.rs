@@ -4,7 +4,7 @@ use crate::{
     common::{Kind, is_unfinished, name_of},
     facts::Facts,
     from_state::{cluster_from_state, pool_from_state},
-    notes::Notes,
+    notes::{Notes, Origin},
     pool::{declared::Surroundings, state::size_in_state},
     size::Size,
 };
@@ -33,7 +33,7 @@ impl<'a> Context<'a> {
         let is_resumed = is_unfinished(self.before);
         Surroundings {
             site: self.site,
-            origin: self.notes.origin,
+            is_adopted: self.notes.origin == Origin::Imported,
             is_resumed,
             cluster_changes_zones,
         }

@@ -21,7 +21,7 @@ use crate::{
     from_state::pool_from_state,
     impact::Fate,
     pool::{
-        declared::{DeclaredPool, PoolChange, Role},
+        declared::{DeclaredPool, PoolChange, Role, Surroundings},
         succession::{has_fixed_size, nodes_to_hand_on, pair_renamed},
     },
     size::{Count, Size},
@@ -55,6 +55,7 @@ pub struct OwnPools<'a> {
     deleted: Vec<&'a Value>,
     at_risk: Vec<&'a Value>,
     may_be_taken_over: Vec<&'a Value>,
+    postponed: Vec<String>,
     /// The default pool goes, although state does not list it.
     deletes_unlisted_default: bool,
 }
@@ -70,6 +71,7 @@ impl<'a> OwnPools<'a> {
             Some(_) => PoolList::plan(&inputs, cx.notes, purpose),
             None => PoolList::between(&inputs, cx.after),
         };
+        let ownership = Ownership::new(cx.config, cx.before, cx.notes);
         let mut pools = Vec::new();
         for block in list.active_blocks() {
             // The planned list has the last word: only it has the names that an apply has made.
@@ -79,6 +81,11 @@ impl<'a> OwnPools<'a> {
             let (role, planned) = (Role::Block(block.position), entry.unwrap_or(&block.planned));
             let change =
                 PoolChange { role, path: block.path.clone(), config: block.config, prior, planned };
+            let is_handed_over = !prior.is_null()
+                && !around.is_resumed
+                && !ownership.is_unrecorded()
+                && !ownership.is_ours(name_of(prior));
+            let around = Surroundings { is_adopted: around.is_adopted || is_handed_over, ..around };
             let declared = DeclaredPool::new(change, around);
             pools.push(OwnPool {
                 declared,
@@ -115,9 +122,9 @@ impl<'a> OwnPools<'a> {
             && !is_named
             && turns_on_removal(&inputs)
             && !keeps_imported_default_pool(cx.before, cx.notes);
-        let may_be_taken_over = list.may_be_taken_over().to_vec();
-        let PoolList { deleted, at_risk, .. } = list;
-        Self { pools, deleted, at_risk, may_be_taken_over, deletes_unlisted_default }
+        let postponed = list.postponed_names();
+        let PoolList { deleted, at_risk, may_be_taken_over, .. } = list;
+        Self { pools, deleted, at_risk, may_be_taken_over, postponed, deletes_unlisted_default }
     }
 
     pub fn into_declared(self) -> Vec<DeclaredPool> {
@@ -142,7 +149,7 @@ impl<'a> OwnPools<'a> {
     ) -> Preview {
         let places = self.add_missing_forecasts(cx, forecasts);
         let created = self.follow_creations(cx, cluster, &places, forecasts);
-        let updated = self.follow_updates(cx, &places, forecasts, changes);
+        let updated = self.follow_updates(&places, forecasts, changes);
         for (name, fate) in self.losses(cx) {
             if let Some(&place) = places.get(name) {
                 forecasts[place].lose(fate);
@@ -178,7 +185,6 @@ impl<'a> OwnPools<'a> {
     /// Returns the updates, by the place of their pool's forecast.
     fn follow_updates(
         &mut self,
-        cx: &Context,
         places: &Places,
         forecasts: &mut [Forecast],
         changes: &mut ChangeSet,
@@ -187,7 +193,7 @@ impl<'a> OwnPools<'a> {
         for pool in self.pools.iter_mut().filter(|pool| pool.action == BlockAction::Update) {
             let Some(&place) = places.get(&pool.declared.name) else { continue };
             if !pool.declared.goal.is_idle() {
-                let mut update = follow_update(cx, &pool.declared, &mut forecasts[place]);
+                let mut update = follow_update(&pool.declared, &mut forecasts[place]);
                 pool.requests = std::mem::take(&mut update.requests);
                 changes.advise(std::mem::take(&mut update.advice));
                 updated.insert(place, update);
@@ -280,6 +286,7 @@ impl<'a> OwnPools<'a> {
 
     /// Adds the pools' steps. New pools come first, and an old one goes only when they are healthy.
     pub fn add_steps(mut self, cx: &Context, changes: &mut ChangeSet) -> Vec<DeclaredPool> {
+        changes.postponed_pools = std::mem::take(&mut self.postponed);
         let cluster = changes.target.cluster().clone();
         let target = |name: &str| Target::Pool(cluster.pool(name));
         let mut going: Vec<&str> = self.deleted.iter().map(|pool| name_of(pool)).collect();

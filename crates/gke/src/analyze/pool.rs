@@ -11,7 +11,6 @@ use crate::{
     change_set::{Action, ChangeSet, Work},
     common::is_unfinished,
     findings::Checked,
-    notes::Origin,
     pool::declared::{DeclaredPool, PoolChange, Role, observe},
     rows::disruptions::OF_POOL,
 };
@@ -57,7 +56,7 @@ pub fn analyze(cx: &Context) -> ChangeSet {
             forecast.move_to(&cluster["locations"], true);
             forecast = Forecast::of(forecast.api, forecast.impact.size_after);
         }
-        let update = follow_update(cx, &pool, &mut forecast);
+        let update = follow_update(&pool, &mut forecast);
         let sets_pace = update.requests.iter().any(|request| request.order == Order::Pace);
         if sets_pace && facts.cluster_recreates_nodes {
             changes.advise([advice::on_late_pace(&pool.name)]);
@@ -93,7 +92,7 @@ pub struct Update {
 }
 
 /// Works out the requests for a pool that exists, and follows `forecast` through them.
-pub fn follow_update(cx: &Context, pool: &DeclaredPool, forecast: &mut Forecast) -> Update {
+pub fn follow_update(pool: &DeclaredPool, forecast: &mut Forecast) -> Update {
     let goal = &pool.goal;
     let observed = observe(goal, &forecast.api, &forecast.impact.size_after, &Accepted::new());
     let (requests, desired) = (goal.requests(&observed, true), goal.desired(&observed));
@@ -118,7 +117,7 @@ pub fn follow_update(cx: &Context, pool: &DeclaredPool, forecast: &mut Forecast)
     if !pool.is_new {
         advice.extend(advice::on_fixed_extras(goal, &observed.api, &pool.path));
     }
-    if cx.notes.origin == Origin::Imported {
+    if pool.is_adopted {
         advice.extend(advice::on_unowned_entries(goal, &pool.prior, &pool.path));
     }
     Update { requests, held: observed.api, desired, advice }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     common::{DEFAULT_POOL, cluster_name, name_of, skips_pools},
     notes::Notes,
-    pool::names::name_or_prefix,
+    pool::names::{is_generated_from, name_or_prefix, prefix_of},
     rows::POOL,
     wording::delete_command,
 };
@@ -31,6 +31,8 @@ pub struct PoolList<'a> {
     pub deleted: Vec<&'a Value>,
     /// The cluster's own pools whose fate depends on values that are not known yet.
     pub at_risk: Vec<&'a Value>,
+    /// Other pools, which a block may take over once its values are known.
+    pub may_be_taken_over: Vec<&'a Value>,
     /// We cannot tell yet which pools the blocks stand for.
     has_unknown_names: bool,
     order: ListOrder,
@@ -63,6 +65,8 @@ impl<'a> PoolList<'a> {
         let planner = BlockPlanner { inputs: *inputs, notes, ownership: &ownership, purpose };
         list.blocks = planner.plan(&mut list.problems);
         list.sort_pools_without_a_block(inputs, &ownership, notes);
+
+        list.find_open_matches();
 
         list.order = list.choose_order(config);
         for (index, block) in list.blocks.iter_mut().enumerate() {
@@ -125,9 +129,32 @@ impl<'a> PoolList<'a> {
         }
     }
 
+    /// Finds the pools that may turn out to belong to another block than they seem to.
+    fn find_open_matches(&mut self) {
+        let without_name = || self.blocks.iter().filter(|it| it.config.get("name").is_null());
+        if self.has_unknown_names {
+            self.may_be_taken_over = self.others.clone();
+            // A prefix adopts a pool that no block names, and the unknown name may be that pool's.
+            let adopting = without_name().filter(|block| {
+                matches!(block.action, BlockAction::Update | BlockAction::Postpone)
+                    && is_zero(block.prior.get("name_prefix"))
+            });
+            self.at_risk.extend(adopting.map(|block| block.prior));
+            return;
+        }
+        // A pool that a killed apply left is adopted only if it fits, which unknown values leave open.
+        let open = without_name()
+            .filter(|block| block.action == BlockAction::Create && !block.config.is_wholly_known());
+        let prefixes: Vec<&str> = open.map(|block| prefix_of(block.config)).collect();
+        let may_fit =
+            |pool: &&Value| prefixes.iter().any(|prefix| is_generated_from(name_of(pool), prefix));
+        self.may_be_taken_over = self.others.iter().copied().filter(may_fit).collect();
+    }
+
     fn choose_order(&self, config: &Value) -> ListOrder {
         let is_undecided = self.has_unknown_names
             || !self.at_risk.is_empty()
+            || !self.may_be_taken_over.is_empty()
             || !config.get("abandoned_node_pools").is_wholly_known();
         let adds_or_deletes =
             !self.deleted.is_empty() || self.blocks.iter().any(|it| it.prior.is_null());
@@ -226,9 +253,11 @@ impl<'a> PoolList<'a> {
         })
     }
 
-    /// Other pools, which a block whose name is not known yet may take over.
-    pub fn may_be_taken_over(&self) -> &[&'a Value] {
-        if self.has_unknown_names { &self.others } else { &[] }
+    /// The cluster's own pools that are left to the next apply.
+    pub fn postponed_names(&self) -> Vec<String> {
+        let blocks = self.blocks.iter().filter(|block| block.action == BlockAction::Postpone);
+        let pools = blocks.map(|block| block.prior).chain(self.postponed.iter().copied());
+        pools.map(|pool| name_of(pool).into()).collect()
     }
 
     /// The pools that blocks declare, as far as their names are known.

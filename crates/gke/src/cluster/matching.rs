@@ -5,7 +5,7 @@ use crate::{
     common::name_of,
     pool::names::{is_generated_from, name_or_prefix, prefix_of},
 };
-use gkeform_mapping::Diff;
+use gkeform_mapping::{Diff, zero::is_zero};
 use gkeform_value::Value;
 use std::collections::{HashMap, HashSet};
 
@@ -46,7 +46,10 @@ pub fn match_blocks(
                     continue;
                 }
                 let diff = plan(block, pool);
-                let is_ours = ownership.is_ours(name_of(pool)) || ownership.is_unrecorded();
+                // The official provider's state has a prefix only for the pool of a block.
+                let had_a_block = ownership.is_unrecorded() && !is_zero(pool.get("name_prefix"));
+                let is_ours =
+                    ownership.is_ours(name_of(pool)) || ownership.is_imported() || had_a_block;
                 // A pool that is not ours was made by a killed apply, or else is somebody's.
                 let fits = diff.differences.is_empty()
                     || (!must_fit_exactly && (is_ours || diff.forced.is_empty()));
@@ -84,6 +87,6 @@ fn may_have_named(block: &Value, pool: &Value, prefixes: &[&str], ownership: &Ow
     let longer_one_fits =
         prefixes.iter().any(|other| other.len() > prefix.len() && name.starts_with(other));
     // An import may have found any name, and the block that adopted it has no record of a prefix.
-    let may_be_adopted = ownership.is_unrecorded() || ownership.is_ours(name);
+    let may_be_adopted = ownership.is_imported() || ownership.is_ours(name);
     !longer_one_fits && may_be_adopted
 }

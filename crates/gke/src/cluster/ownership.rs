@@ -34,6 +34,11 @@ impl<'a> Ownership<'a> {
         self.recorded.is_none() && self.notes.origin != Origin::Applied
     }
 
+    /// Whether the cluster was imported, and has had no update since.
+    pub fn is_imported(&self) -> bool {
+        self.is_unrecorded() && self.notes.origin == Origin::Imported
+    }
+
     /// Whether the cluster is to let go of the pool, and leave it running.
     pub fn is_abandoned(&self, name: &str) -> bool {
         self.abandoned.contains(name)
@@ -51,7 +56,7 @@ impl<'a> Ownership<'a> {
     }
 
     /// Whether the official provider's state listed the pool. That provider wants a block for every
-    /// pool if there is any, so such a pool was declared if another was.
+    /// pool if there is any, so such a pool may have been declared if another was.
     pub fn is_inherited(&self, name: &str) -> bool {
         self.is_unrecorded()
             && self.notes.inherited_pools.contains(name)
@@ -61,9 +66,8 @@ impl<'a> Ownership<'a> {
 
     /// Whether a block may have declared the pool, although nothing records that.
     pub fn may_have_had_a_block(&self, name: &str) -> bool {
-        let is_imported = self.is_unrecorded() && self.notes.origin == Origin::Imported;
         self.is_inherited(name)
-            || (is_imported && !is_auto_provisioned(name) && !self.is_abandoned(name))
+            || (self.is_imported() && !is_auto_provisioned(name) && !self.is_abandoned(name))
     }
 
     /// Why the pool has to be replaced whatever its block says, if it does.

@@ -4,7 +4,6 @@ use super::succession::{has_fixed_size, size_to_take_over};
 use crate::{
     accepted::{Accepted, confirm_floating_versions, leave_floating_versions_alone},
     common::name_of,
-    notes::Origin,
     rows::POOL,
     size::{Count, Size},
 };
@@ -40,7 +39,8 @@ pub struct PoolChange<'a> {
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
     pub site: &'a Site,
-    pub origin: Origin,
+    /// The pool was imported or handed over, so what the configuration lacks may be another tool's.
+    pub is_adopted: bool,
     /// An earlier apply began to create it, and this one finishes that.
     pub is_resumed: bool,
     pub cluster_changes_zones: bool,
@@ -58,6 +58,8 @@ pub struct DeclaredPool {
     pub goal: Arc<Goal>,
     /// The apply creates it, or finishes creating it.
     pub is_new: bool,
+    /// It was imported or handed over, and this is its first apply since.
+    pub is_adopted: bool,
     /// The nodes per zone that it starts with, where that is more than it is configured with.
     pub start_size: Option<u64>,
 }
@@ -68,7 +70,7 @@ impl DeclaredPool {
         let mut goal = Goal::new(&POOL, around.site, prior, asked_for(planned, config));
         let is_new = prior.is_null() || around.is_resumed;
         let changes_count = !prior.is_null() && goal.asks_for("node_count");
-        if around.origin == Origin::Imported {
+        if around.is_adopted {
             goal.keep_unwanted_entries();
         }
         if around.is_resumed {
@@ -84,7 +86,14 @@ impl DeclaredPool {
         // While a pool autoscales, state keeps the configured count and not the real one.
         let stops_autoscaling = !prior.get("autoscaling").items().is_empty()
             && planned.get("autoscaling").items().is_empty();
-        if stops_autoscaling && role != Role::DefaultPool && !config.get("node_count").is_null() {
+        // New zones change the average of a pool that the autoscaler has left uneven.
+        let moves_at_fixed_size = !is_new
+            && goal.asks_for("node_locations")
+            && planned.get("autoscaling").items().is_empty();
+        if (stops_autoscaling || moves_at_fixed_size)
+            && role != Role::DefaultPool
+            && !config.get("node_count").is_null()
+        {
             goal.ask_for("node_count");
         }
         // GKE gives every pool its cluster's new zones, so one with zones of its own asks again.
@@ -100,6 +109,7 @@ impl DeclaredPool {
             planned: planned.clone(),
             goal: goal.into(),
             is_new,
+            is_adopted: around.is_adopted,
             start_size: None,
         }
     }

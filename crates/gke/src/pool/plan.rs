@@ -69,10 +69,13 @@ pub fn plan(inputs: Inputs, history: History, purpose: Purpose) -> Diff {
     diff
 }
 
-/// `node_count` is an average over zones that may be uneven, so other zones may give another.
+/// `node_count` is an average over zones that may be uneven, so other zones may give another. Where
+/// it is written, a resize sets that right, and overwrites the initial count.
 pub(crate) fn plan_size_in_new_zones(planned: &mut Value, config: &Value) {
     if config.get("node_count").is_null() {
         planned.set("node_count", Value::Unknown);
+    } else if planned.get("autoscaling").items().is_empty() {
+        planned.set("initial_node_count", Value::Unknown);
     }
 }
 

@@ -73,6 +73,9 @@ pub async fn delete(
     let (_, failed) =
         Executor::new(client, &budget, &target, false, None).run(&changes.steps).await;
     if let Some((step, failure)) = failed {
+        notes.deletion_failed |= kind == Kind::Pool
+            && step.target == target
+            && matches!(failure.error, Error::OperationFailed { .. });
         notes.successor = successor.map(|successor| successor.live.str_at("name").into());
         return Ok(outcome(state, notes, vec![messages::step_failed(&changes, step, &failure)]));
     }

@@ -6,7 +6,7 @@ use gkeform_gke::{
     ChangeSet, Step, Work,
     common::describe,
     explain_bad_enum,
-    wording::{ADDRESS, append, capitalized, with_import_step},
+    wording::{ADDRESS, append, capitalized, delete_command, with_import_step},
 };
 use gkeform_model::Target;
 use gkeform_value::Diagnostic;
@@ -55,12 +55,15 @@ pub fn name_taken(target: &Target) -> Diagnostic {
         Target::Cluster(_) => {
             "Either give the new cluster another `name`, or destroy the old one first with \
              `terraform destroy -target=ADDRESS` and then apply."
+                .into()
         }
         // `destroy -target` would also take an older pool that still waits for its successor.
-        Target::Pool(_) => {
+        Target::Pool(name) => format!(
             "Give the new pool another `name`, or use `name_prefix`. If the pool of this name is a \
-             broken successor, you can also delete it with gcloud and apply again."
-        }
+             successor that is broken, or that an apply which was cut short created, delete it with \
+             gcloud and apply again:{}",
+            delete_command(name)
+        ),
     };
     let diagnostic = Diagnostic::error(format!("{} already exists", capitalized(describe(target))));
     let replacing = format!(

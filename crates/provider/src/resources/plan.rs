@@ -114,6 +114,9 @@ impl Planning<'_> {
         forced.append(&mut proposal.forced);
         let condemned = match &notes.failure {
             Some(reason) => Some(format!("Its creation failed. {reason}")),
+            None if notes.deletion_failed => {
+                Some("GKE failed to delete it, and left it broken.".into())
+            }
             None => notes.is_being_deleted.then(|| "GKE is deleting it.".into()),
         };
         if let Some(reason) = condemned {

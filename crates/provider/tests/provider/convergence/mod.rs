@@ -35,8 +35,15 @@ fn story(seed: u64, tally: &Tally) -> Story<'_> {
     engine.chance = rng.fork();
     let design = Design::draw(&mut rng);
     let log = vec![format!("seed {seed}, with merged pool updates {merged_pool_updates:?}")];
-    let user =
-        User { engine, earlier: design.clone(), design, sizes: Default::default(), tally, log };
+    let user = User {
+        engine,
+        earlier: design.clone(),
+        design,
+        sizes: Default::default(),
+        has_migrated: false,
+        tally,
+        log,
+    };
     Story { user, rng }
 }
 

@@ -279,6 +279,7 @@ impl Story<'_> {
     /// Makes the state one that the official provider wrote, and goes on from there.
     async fn migrate(&mut self) -> Result<(), String> {
         self.note("migrated state", ());
+        self.user.has_migrated = true;
         self.user.design.abandoned.clear();
         self.user.earlier.abandoned.clear();
         let User { engine, design, sizes, .. } = &mut self.user;

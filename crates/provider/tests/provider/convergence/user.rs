@@ -26,6 +26,8 @@ pub struct User<'a> {
     pub design: Design,
     /// The nodes that each pool has, by the journal.
     pub sizes: Sizes,
+    /// The official provider's state has stood in for ours, so nothing may record a pool's old size.
+    pub has_migrated: bool,
     pub tally: &'a Tally,
     /// What has happened, to print if the seed fails.
     pub log: Vec<String>,
@@ -315,7 +317,9 @@ impl User<'_> {
             let pool = pools.remove(index);
             let (name, zones) = (pool.str_at("name"), pool.list_at("locations").len() as u64);
             let nodes = *self.sizes.get(name).unwrap_or(&0);
-            if wanted.fixed_size().is_some_and(|per_zone| per_zone * zones != nodes) {
+            // A migration must plan nothing for an uneven pool whose average is the configured count.
+            let counted = if self.has_migrated { nodes - nodes % zones } else { nodes };
+            if wanted.fixed_size().is_some_and(|per_zone| per_zone * zones != counted) {
                 faults.push(format!("pool {name} has {nodes} nodes"));
             }
             let arguments = wanted.arguments();
