@@ -1,8 +1,9 @@
 //! The one answer to "what will this change do".
 
 use crate::{
-    impact::{EventKind, Fate, Impact},
+    impact::{EventKind, Fate, Impact, PoolImpact},
     pool::declared::DeclaredPool,
+    size::Size,
 };
 use gkeform_mapping::{Forced, Goal, Order, Request};
 use gkeform_model::Target;
@@ -145,15 +146,18 @@ impl ChangeSet {
         })
     }
 
-    /// A pool that this drains nodes of, although `planned` names no such loss for it.
+    /// A pool that this resizes to fewer nodes in some zone, although `planned` names no such loss for it.
     pub fn drains_beyond(&self, planned: &Self) -> Option<&str> {
         let is_named = |name: &str| {
             let mut pools = planned.impact.pools.iter();
             pools.any(|it| it.name == name && it.events_of(EventKind::Deleted).next().is_some())
         };
-        let mut drained =
-            self.impact.pools.iter().filter(|pool| pool.nodes(EventKind::Deleted).least > 0);
-        let unnamed = drained.find(|pool| pool.fate == Fate::Stays && !is_named(&pool.name))?;
+        let shrinks = |pool: &PoolImpact| match (&pool.size, pool.size_after.per_zone()) {
+            (Size::PerZone(zones), Some(after)) => zones.values().any(|nodes| *nodes > after),
+            _ => false,
+        };
+        let mut staying = self.impact.pools.iter().filter(|pool| pool.fate == Fate::Stays);
+        let unnamed = staying.find(|pool| shrinks(pool) && !is_named(&pool.name))?;
         Some(&unnamed.name)
     }
 

@@ -24,8 +24,8 @@ const OTHER_WORDS: &str = "
     apiVersion automatic block blocks bool check cluster.local clusters.update components
     configuration default destroy false fingerprint gkeform.v1 google_container_cluster
     google_container_node_pool grow is_default kept machine may memberships node nodeCounts
-    nodePools.update nothing number object replace reset restart serverConfig services snake_case
-    string true will";
+    nodePools.update none nothing number object recreates replace reset restart restarts
+    serverConfig services snake_case string true will";
 
 /// Files that make up names on purpose, or that list the names of OAuth scopes.
 const SKIPPED: [&str; 2] = ["tests.rs", "rows/spelling.rs"];
