@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 builds every platform and makes a draft release of the archives.
+# A tag such as v0.2.0 builds every platform and makes a draft release of the archives.
 name: release
 
 on:

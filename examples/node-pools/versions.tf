@@ -4,7 +4,7 @@ terraform {
   required_providers {
     google = {
       source  = "gkeform.local/gkeform/gke"
-      version = "~> 0.1"
+      version = "~> 0.2"
     }
   }
 }

@@ -4,7 +4,7 @@ terraform {
   required_providers {
     gke = {
       source  = "gkeform.local/gkeform/gke"
-      version = "~> 0.1"
+      version = "~> 0.2"
     }
     google = {
       source  = "hashicorp/google"

@@ -5,7 +5,7 @@ terraform {
   required_providers {
     gke = {
       source  = "gkeform.local/gkeform/gke"
-      version = "~> 0.1"
+      version = "~> 0.2"
     }
   }
 
