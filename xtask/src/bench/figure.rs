@@ -9,6 +9,7 @@ pub enum Table {
     Time,
     Cost,
     Operations,
+    Changes,
     Growth,
     Sandbox,
     Review,
@@ -17,6 +18,7 @@ pub enum Table {
     RehearsalGrowth,
     Run,
     Module,
+    ModuleGrowth,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,8 +53,13 @@ pub struct Figure {
 impl Figure {
     /// Work, engine, the two values, how they compare, and the target.
     pub fn cells(&self) -> [String; 6] {
+        let [ours, other] = self.values.map(|value| self.show(value));
+        [self.work.clone(), self.engine.to_string(), ours, other, self.comparison(), self.verdict()]
+    }
+
+    pub fn comparison(&self) -> String {
         let [ours, other] = self.values;
-        let comparison = match self.table {
+        match self.table {
             Table::Sandbox => format!("{:+.0} ms", (ours - other) * 1e3),
             Table::Growth | Table::ReviewGrowth | Table::RehearsalGrowth => {
                 format!("{:.1}x", ours / other)
@@ -60,8 +67,13 @@ impl Figure {
             Table::Front => format!("{:.2}x", ours / other),
             _ if ours == 0.0 => String::new(),
             _ => format!("{:.1}x", other / ours),
-        };
-        let target = match self.target {
+        }
+    }
+
+    /// The target in words, and whether it is met.
+    fn judged(&self) -> Option<(String, bool)> {
+        let [ours, other] = self.values;
+        match self.target {
             Target::None => None,
             Target::Times(times) => Some((format!("{times}x"), other >= ours * times)),
             Target::AtMost(most) => Some((format!("at most {}", self.show(most)), ours <= most)),
@@ -71,18 +83,16 @@ impl Figure {
             Target::AddsUnder(extra) => {
                 Some((format!("under +{} ms", extra * 1e3), ours - other < extra))
             }
-        };
-        let verdict =
-            |(target, is_met)| format!("{target}: {}", if is_met { "met" } else { "**missed**" });
-        let target = target.map(verdict).unwrap_or_default();
-        [
-            self.work.clone(),
-            self.engine.to_string(),
-            self.show(ours),
-            self.show(other),
-            comparison,
-            target,
-        ]
+        }
+    }
+
+    pub fn is_missed(&self) -> bool {
+        self.judged().is_some_and(|(_, is_met)| !is_met)
+    }
+
+    pub fn verdict(&self) -> String {
+        let Some((target, is_met)) = self.judged() else { return String::new() };
+        format!("{target}: {}", if is_met { "met" } else { "**missed**" })
     }
 
     pub fn show(&self, value: f64) -> String {

@@ -27,7 +27,7 @@ pub fn all(bench: &Bench) -> Result<Vec<Figure>> {
     let engine = bench.one_engine();
     let [large, tenth] = [own_usage(engine, 1000)?, own_usage(engine, 100)?];
     for (index, (name, unit)) in
-        [("CPU time", Unit::Seconds), ("peak memory", Unit::Mebibytes)].into_iter().enumerate()
+        [("CPU time", Unit::Seconds), ("Peak memory", Unit::Mebibytes)].into_iter().enumerate()
     {
         figures.push(Figure {
             table: Table::RehearsalGrowth,
@@ -67,9 +67,9 @@ fn with_the_official_provider(bench: &Bench, engine: Engine) -> Result<Vec<Figur
         target: Target::GrowsAtMost(most),
     };
     Ok(vec![
-        figure("apply that creates a network, a cluster and 3 pools", create, 1.1),
-        figure("apply that changes nothing", unchanged, 1.1),
-        figure("rehearsal of a new machine type, beside its plan", rehearsal, 4.0),
+        figure("Apply that creates a network, a cluster and 3 pools", create, 1.1),
+        figure("Apply that changes nothing", unchanged, 1.1),
+        figure("Rehearsal of a new machine type, compared with a plain plan", rehearsal, 4.0),
     ])
 }
 

@@ -56,7 +56,7 @@ pub struct Args {
     /// Use this engine only
     #[arg(long, value_parser = ["tofu", "terraform"], conflicts_with = "write")]
     engine: Option<String>,
-    /// Write the figures, the chart and the hardware into docs/performance.md, for all rows, or for `review`, `front`, `run` or `module`
+    /// Write the figures, the chart and the hardware into docs/performance.md and docs/benchmarks.md, for all rows, or for `review`, `front`, `run` or `module`
     #[arg(long)]
     write: bool,
 }
@@ -68,8 +68,11 @@ pub fn run(args: &Args) -> Result<()> {
                 .rows
                 .iter()
                 .all(|row| ["review", "front", "run", "module"].contains(&row.as_str())),
-        "--write takes either all rows, or `review`, `front`, `run` and `module`, which have their own parts of the page"
+        "--write takes either all rows, or `review`, `front`, `run` and `module`, which have tables of their own"
     );
+    if args.write && !args.rows.is_empty() {
+        page::check_setting(args.runs.into())?;
+    }
     use_binaries_in(&args.bin_dir.clone().map_or_else(crate::installed::from_git, Ok)?)?;
     let is_wanted =
         |engine: &Engine| args.engine.as_ref().is_none_or(|it| *it == engine.to_string());
@@ -86,28 +89,9 @@ pub fn run(args: &Args) -> Result<()> {
             figures.extend(found);
         }
     }
-    print!(
-        "{}",
-        page::tables(&figures, &page::PROVIDER_TABLES)
-            + &page::tables(&figures, &page::REVIEW_TABLES)
-            + &page::tables(&figures, &page::FRONT_TABLES)
-            + &page::tables(&figures, &page::RUN_TABLES)
-            + &page::tables(&figures, &page::MODULE_TABLES)
-    );
-    if args.write && args.rows.is_empty() {
-        page::write_provider(&figures, bench.runs)?;
-    }
-    for (row, tables) in [
-        ("front", &page::FRONT_TABLES[..]),
-        ("run", &page::RUN_TABLES),
-        ("module", &page::MODULE_TABLES),
-    ] {
-        if args.write && is_asked_for(row) {
-            page::write_row(row, &figures, tables, bench.runs)?;
-        }
-    }
-    if args.write && is_asked_for("review") {
-        page::write_review(&figures, bench.runs)?;
+    print!("{}", page::tables(&figures));
+    if args.write {
+        page::write(&figures, bench.runs)?;
     }
     Ok(())
 }

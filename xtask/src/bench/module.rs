@@ -31,28 +31,30 @@ pub fn all(bench: &Bench) -> Result<Vec<Figure>> {
         let ours = applied(Provider::Ours, our_call(&current, "now", POOLS))?;
         let mut others = vec![
             (
-                format!("{POOLS} pools, beside the module of {FIRST_RELEASE}"),
+                Table::ModuleGrowth,
+                format!("Compared with {POOLS} pools in the module of release 0.1.0"),
                 applied(Provider::Ours, our_call(released.path(), "first", POOLS))?,
                 Target::Times(2.5),
             ),
             (
-                format!("{POOLS} pools, beside {} of them. Linear growth would be 4x", 4 * POOLS),
+                Table::ModuleGrowth,
+                format!("Compared with {} pools, where linear growth would give 4x", 4 * POOLS),
                 applied(Provider::Ours, our_call(&current, "large", 4 * POOLS))?,
                 Target::None,
             ),
         ];
         if let Some(folder) = env::var_os(UPSTREAM) {
             others.push((
-                format!("{POOLS} pools, beside the upstream module with the official provider"),
+                Table::Module,
+                format!("No-change plan, 1 cluster and {POOLS} pools"),
                 applied(Provider::Official, upstream_call(&std::path::absolute(folder)?))?,
                 Target::Times(2.0),
             ));
         }
-        for (work, other, target) in others {
+        for (table, work, other, target) in others {
             let plan = |workspace: &Workspace| seconds(workspace.command(EMPTY_PLAN)?);
             let values = median_of(bench.runs.div_ceil(2), || Ok([plan(&ours)?, plan(&other)?]))?;
-            let (table, unit) = (Table::Module, Unit::Seconds);
-            figures.push(Figure { table, work, engine, unit, values, target });
+            figures.push(Figure { table, work, engine, unit: Unit::Seconds, values, target });
         }
     }
     Ok(figures)

@@ -12,8 +12,8 @@ use gkeform_testkit::{Emulator, Engine, Options, Provider, Workspace};
 
 /// Nobody has seen which of these GKE does with some mixes of pool settings.
 const BEHAVIOURS: [(MergedPoolUpdates, &str); 2] = [
-    (MergedPoolUpdates::Accepted, "merged updates accepted"),
-    (MergedPoolUpdates::Refused, "merged updates refused"),
+    (MergedPoolUpdates::Accepted, "if GKE accepts merged updates"),
+    (MergedPoolUpdates::Refused, "if GKE refuses merged updates"),
 ];
 
 /// The journals of creating each change's cluster, and of then making the changes.
@@ -41,15 +41,8 @@ fn journals(
     Ok([created, changed])
 }
 
-fn count(work: String, engine: Engine, values: [u64; 2], target: Target) -> Figure {
-    Figure {
-        table: Table::Operations,
-        work,
-        engine,
-        unit: Unit::Count,
-        values: values.map(|it| it as f64),
-        target,
-    }
+fn count(table: Table, work: String, engine: Engine, values: [u64; 2], target: Target) -> Figure {
+    Figure { table, work, engine, unit: Unit::Count, values: values.map(|it| it as f64), target }
 }
 
 /// `target`, where merged updates are accepted. The other behaviour has none.
@@ -65,16 +58,23 @@ pub fn pool_change(bench: &Bench) -> Result<Vec<Figure>> {
             let thrown = both
                 .each_ref()
                 .map(|[created, _]| created.operations.iter().map(|it| it.nodes_deleted()).sum());
-            let work = "Regional cluster with the default pool removed: throwaway nodes";
-            figures.push(count(work.into(), engine, thrown, Target::AtMost(0.0)));
+            let work = "Nodes booted for a default pool that is then removed";
+            figures.push(count(
+                Table::Operations,
+                work.into(),
+                engine,
+                thrown,
+                Target::AtMost(0.0),
+            ));
         }
         let changed = both.each_ref().map(|[_, changed]| changed);
         for (what, values, most) in [
-            ("operations", changed.map(|it| it.operations.len() as u64), 1.0),
-            ("recreations of its 3 nodes", changed.map(Journal::nodes_recreated), 3.0),
+            ("Operations", changed.map(|it| it.operations.len() as u64), 1.0),
+            ("Node recreations", changed.map(Journal::nodes_recreated), 3.0),
         ] {
-            let work = format!("{} of one pool, {note}: {what}", FIVE_NODE_SETTINGS.description);
-            figures.push(count(work, engine, values, if_accepted(behaviour, Target::AtMost(most))));
+            let work = format!("{what} for five settings of a pool with 3 nodes, {note}");
+            let target = if_accepted(behaviour, Target::AtMost(most));
+            figures.push(count(Table::Changes, work, engine, values, target));
         }
     }
     Ok(figures)
@@ -91,6 +91,7 @@ pub fn day_two(bench: &Bench) -> Result<Vec<Figure>> {
                     as u64
             };
             figures.push(count(
+                Table::Changes,
                 change.description.into(),
                 engine,
                 both.each_ref().map(of_change),
@@ -100,14 +101,16 @@ pub fn day_two(bench: &Bench) -> Result<Vec<Figure>> {
         let operations = both.each_ref().map(|journal| journal.operations.len() as u64);
         let target = if_accepted(behaviour, Target::Times(2.0));
         figures.push(count(
-            format!("All ten changes, {note}: operations"),
+            Table::Operations,
+            format!("Operations for ten changes, {note}"),
             engine,
             operations,
             target,
         ));
         let recreated = both.each_ref().map(Journal::nodes_recreated);
         figures.push(count(
-            format!("All ten changes, {note}: node recreations"),
+            Table::Operations,
+            format!("Node recreations for ten changes, {note}"),
             engine,
             recreated,
             Target::None,

@@ -32,9 +32,9 @@ enum Scanner {
 impl Scanner {
     fn name(self) -> &'static str {
         match self {
-            Self::TrivyOnJson => "as JSON, beside trivy",
-            Self::TrivyOnSavedPlan => "as a saved plan, beside trivy",
-            Self::Checkov => "as JSON, beside checkov",
+            Self::TrivyOnJson => "as JSON, compared with trivy",
+            Self::TrivyOnSavedPlan => "as a saved plan, compared with trivy",
+            Self::Checkov => "as JSON, compared with checkov",
         }
     }
 
@@ -172,8 +172,8 @@ fn growth(bench: &Bench) -> Result<Vec<Figure>> {
         };
         let ([time, memory], [tenth_time, tenth_memory]) = (measure(sizes[0])?, measure(sizes[1])?);
         for (name, unit, values) in [
-            ("time", Unit::Seconds, [time, tenth_time]),
-            ("peak memory", Unit::Mebibytes, [memory, tenth_memory]),
+            ("Time", Unit::Seconds, [time, tenth_time]),
+            ("Peak memory", Unit::Mebibytes, [memory, tenth_memory]),
         ] {
             let (table, work) = (Table::ReviewGrowth, format!("{name}, {work}"));
             figures.push(Figure { table, work, engine, unit, values, target: LINEAR });

@@ -50,28 +50,32 @@ pub fn all(bench: &Bench) -> Result<Vec<Figure>> {
 
         let server = Server::start(&[])?;
         let small = applied(&server, engine, &(SMALL.configuration() + SURROUNDINGS))?;
-        let stack = format!("a network, 2 accounts, {SMALL}");
-        add(&format!("validate, {stack}"), both(&small, &["validate"], bench.runs)?, Some(3.0));
-        add(&format!("no-change plan, {stack}"), both(&small, EMPTY_PLAN, bench.runs)?, Some(2.5));
+        let stack = format!("a network, 2 service accounts, {SMALL}");
+        add(&format!("Validate, {stack}"), both(&small, &["validate"], bench.runs)?, Some(3.0));
+        add(&format!("No-change plan, {stack}"), both(&small, EMPTY_PLAN, bench.runs)?, Some(2.5));
         let saving = ["plan", "-detailed-exitcode", "-out=saved"];
-        add("the same plan, saved", both(&small, &saving, bench.runs)?, None);
+        add("The same plan, saved to a file", both(&small, &saving, bench.runs)?, None);
         let backend = HttpBackend::start()?;
         small.write("backend.tf", &backend.block())?;
         small.run(&["init", "-force-copy"])?.success()?;
-        add("the same plan, with remote state", both(&small, EMPTY_PLAN, bench.runs)?, None);
+        add("The same plan, with remote state", both(&small, EMPTY_PLAN, bench.runs)?, None);
 
         let server = Server::start(&[])?;
         let configuration = LARGE.configuration_with_direct_references() + SURROUNDINGS;
         let fleet = applied(&server, engine, &configuration)?;
-        let work = format!("no-change plan with direct references, {LARGE}");
+        let work = format!("No-change plan with direct references, {LARGE}");
         add(&work, both(&fleet, EMPTY_PLAN, few)?, Some(2.0));
         let under_run = seconds(fleet.gkeform_run(DESTROY)?)?;
         fleet.gkeform_run(APPLY)?.succeed()?;
-        add("destroy of that fleet", [under_run, seconds(fleet.command(DESTROY)?)?], None);
+        add(
+            "Destroy of those clusters and pools",
+            [under_run, seconds(fleet.command(DESTROY)?)?],
+            None,
+        );
 
         let server = Server::start(&[])?;
         let rules = applied(&server, engine, RULES)?;
-        let work = "no-change plan, 500 firewall rules and no cluster";
+        let work = "No-change plan, 500 firewall rules and no cluster";
         add(work, both(&rules, EMPTY_PLAN, few)?, Some(1.0));
     }
     Ok(figures)

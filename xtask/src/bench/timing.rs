@@ -58,21 +58,21 @@ fn on_fleet(
 }
 
 pub fn small(bench: &Bench) -> Result<Vec<Figure>> {
-    let validate = ("validate", &["validate"][..], Target::Times(5.0));
+    let validate = ("Validate", &["validate"][..], Target::Times(5.0));
     on_fleet(
         bench,
         SMALL,
         bench.runs,
         &[],
-        &[validate, ("no-change plan", EMPTY_PLAN, Target::Times(4.5))],
+        &[validate, ("No-change plan", EMPTY_PLAN, Target::Times(4.5))],
     )
 }
 
 pub fn large(bench: &Bench) -> Result<Vec<Figure>> {
     let runs = bench.runs.div_ceil(3);
-    let plan = ("no-change plan", EMPTY_PLAN, Target::Times(1.7));
+    let plan = ("No-change plan", EMPTY_PLAN, Target::Times(1.7));
     let mut figures = on_fleet(bench, LARGE, runs, &[], &[plan])?;
-    let plan = ("no-change plan at 150 ms API latency", EMPTY_PLAN, Target::Times(2.3));
+    let plan = ("No-change plan when each request takes 150 ms", EMPTY_PLAN, Target::Times(2.3));
     figures.extend(on_fleet(bench, LARGE, runs, &["--latency", "150ms"], &[plan])?);
 
     let fleet = bench.fleets.get(LARGE)?;
@@ -84,7 +84,7 @@ pub fn large(bench: &Bench) -> Result<Vec<Figure>> {
             workspace.configure(&direct)?;
             initialised(workspace)
         })?;
-        let work = format!("no-change plan with direct references, {LARGE}");
+        let work = format!("No-change plan with direct references, {LARGE}");
         let values = median_of(runs, || sample(&both, EMPTY_PLAN))?;
         figures.push(time(work, engine, values, Target::Times(1.7)));
     }
@@ -108,7 +108,8 @@ pub fn mixed(bench: &Bench) -> Result<Vec<Figure>> {
             workspace.run(APPLY)?.success()?;
             initialised(workspace)
         })?;
-        let work = format!("no-change plan, {SMALL}, official provider loaded too");
+        let work =
+            format!("No-change plan, {SMALL}, with the official provider kept for a network");
         figures.push(time(
             work,
             engine,
@@ -138,7 +139,7 @@ pub fn lifecycle(bench: &Bench) -> Result<Vec<Figure>> {
                 both.iter().try_for_each(|workspace| workspace.write("imports.tf", ""))?;
                 samples[2].push(sample(&both, DESTROY)?);
             }
-            for (name, samples) in ["apply", "import", "destroy"].iter().zip(samples) {
+            for (name, samples) in ["Apply", "Import", "Destroy"].iter().zip(samples) {
                 figures.push(time(
                     format!("{name}, {size}"),
                     engine,
@@ -161,7 +162,7 @@ pub fn slow_operations(bench: &Bench) -> Result<Vec<Figure>> {
     let measure = |&engine: &Engine| {
         let server = Server::start(&["--speed", "2s"])?;
         let both = pair(|it| initialised(server.workspace(engine, it, &SMALL.configuration())?))?;
-        let work = format!("apply with 2 s operations, {SMALL}");
+        let work = format!("Apply when each operation takes 2 s, {SMALL}");
         Ok(time(work, engine, sample(&both, APPLY)?, Target::Times(4.0)))
     };
     bench.engines.iter().map(measure).collect()
@@ -179,13 +180,9 @@ pub fn sandbox(bench: &Bench) -> Result<Vec<Figure>> {
             |args| Ok([seconds(workspace.sandbox(args)?)?, seconds(workspace.command(args)?)?]);
         both(APPLY)?;
         let values = median_of(bench.runs, || both(DESTROY).and_then(|_| both(APPLY)))?;
-        for (work, target) in
-            [("in all", Target::AtMost(1.0)), ("overhead", Target::AddsUnder(0.1))]
-        {
-            let figure =
-                time(format!("apply of examples/regional, {work}"), engine, values, target);
-            figures.push(Figure { table: Table::Sandbox, ..figure });
-        }
+        let work = "Apply of `examples/regional`".into();
+        let figure = time(work, engine, values, Target::AddsUnder(0.1));
+        figures.push(Figure { table: Table::Sandbox, ..figure });
     }
     Ok(figures)
 }

@@ -51,11 +51,8 @@ pub fn meter(args: &MeterArgs) -> Result<()> {
     Ok(fs::File::options().create(true).append(true).open(&args.log)?.write_all(line.as_bytes())?)
 }
 
-const MEASURES: [(&str, Unit); 3] = [
-    ("provider CPU", Unit::Seconds),
-    ("provider peak memory", Unit::Mebibytes),
-    ("API requests", Unit::Count),
-];
+const MEASURES: [(&str, Unit); 3] =
+    [("CPU time", Unit::Seconds), ("Peak memory", Unit::Mebibytes), ("API requests", Unit::Count)];
 
 /// The [`MEASURES`] of one no-change plan.
 fn plan(fleet: &Fleet, server: &Server, engine: Engine, provider: Provider) -> Result<[f64; 3]> {
