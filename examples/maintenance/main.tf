@@ -1,7 +1,7 @@
-# When GKE may upgrade the cluster: every day or by a recurrence rule, and never during a freeze.
+# GKE may upgrade this cluster in a daily or a recurring window, but never during a freeze.
 
 variable "window" {
-  description = "The first window and its RFC 5545 rule, whose weekdays are UTC's. Null means daily."
+  description = "The first window, and the RFC 5545 rule that repeats it. Weekdays are in UTC. Null gives a daily window."
   type        = object({ start = string, end = string, recurrence = string })
   default = {
     start      = "2026-01-03T02:00:00Z"

@@ -1,7 +1,7 @@
-# Zones come and go in place, on the cluster and on each pool.
+# A cluster with two pools. You can add and remove zones, of the cluster or of a pool, in place.
 
 variable "zones" {
-  description = "The cluster's zones, which pools without their own follow."
+  description = "The cluster's zones. A pool with no zones of its own uses these."
   type        = set(string)
   default     = ["us-central1-a", "us-central1-b"]
 }

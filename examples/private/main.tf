@@ -1,4 +1,4 @@
-# Private nodes on a network that another configuration owns, in a project where GKE is not on yet.
+# Private nodes on a network that another configuration owns, in a project with GKE's API still off.
 
 variable "authorized_networks" {
   description = "Who may reach the control plane, by name."
@@ -11,7 +11,7 @@ resource "google_project_service" "container" {
   disable_on_destroy = false
 }
 
-# With depends_on, the first lookup waits until the API is on.
+# With depends_on, this data source is not read until the API is on.
 data "google_container_engine_versions" "this" {
   location   = "europe-west4"
   depends_on = [google_project_service.container]

@@ -22,7 +22,7 @@ module "gke" {
     main = { autoscaling = { min = 1, max = 5 } }
   }
 
-  # No argument above refers to these, and the cluster needs them from its start.
+  # The cluster needs these before it is created, but no argument above refers to them.
   depends_on = [
     google_compute_router_nat.this,
     google_kms_crypto_key_iam_member.secrets,
@@ -51,7 +51,7 @@ resource "kubernetes_service_account_v1" "app" {
   }
 }
 
-# With Workload Identity, IAM knows the pods that run as that account. Give them what they need.
+# Workload Identity lets you grant IAM roles to the pods that run as that service account.
 resource "google_project_iam_member" "app" {
   project = var.project
   role    = "roles/monitoring.metricWriter"

@@ -38,7 +38,7 @@ resource "google_kms_crypto_key" "secrets" {
   }
 }
 
-# GKE's own account encrypts the secrets, and exists once GKE's API is on.
+# GKE's service agent encrypts the secrets. Google creates that account when GKE's API is turned on.
 resource "google_kms_crypto_key_iam_member" "secrets" {
   crypto_key_id = google_kms_crypto_key.secrets.id
   role          = "roles/cloudkms.cryptoKeyEncrypterDecrypter"

@@ -1,4 +1,4 @@
-# A region as the location gives a replicated control plane, and nodes in three of its zones.
+# When the location is a region, the control plane is replicated, and nodes run in three zones.
 
 variable "location" {
   description = "A region for a regional cluster, or a zone for a zonal one."
@@ -7,13 +7,13 @@ variable "location" {
 }
 
 variable "zones" {
-  description = "Zones for nodes. In a region they replace GKE's choice; beside a zone they add to it."
+  description = "Zones for nodes. A regional cluster uses these instead of GKE's choice. A zonal one adds them to its own zone."
   type        = set(string)
   default     = null
 }
 
 variable "nodes_per_zone" {
-  description = "Every node count is per zone."
+  description = "The number of nodes in each zone. GKE counts a pool's nodes per zone."
   type        = number
   default     = 1
 }

@@ -10,7 +10,7 @@ terraform {
 }
 
 variable "project" {
-  description = "The Google Cloud project. The sandbox takes any."
+  description = "The Google Cloud project. In the sandbox, any name works."
   type        = string
   default     = "example-project"
 }
