@@ -8,7 +8,8 @@ const EXAMPLE: &str = "examples/regional";
 
 pub fn run() -> Result<()> {
     build()?;
-    let engine = gkeform::sandbox::find_engine().or_else(|_| Engine::Tofu.path())?;
+    let on_path = which::which("tofu").or_else(|_| which::which("terraform"));
+    let engine = on_path.or_else(|_| Engine::Tofu.path())?;
     let gkeform = binary("gkeform")?;
     Command::new(&gkeform)
         .args(["sandbox", "apply", "-auto-approve"])

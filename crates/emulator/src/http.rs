@@ -1,7 +1,7 @@
 //! The HTTP edge: limits, the guard against web pages, and JSON in and out.
 
 use crate::{
-    page,
+    page, refusal,
     reply::{Failure, Reply, Request, Result},
     server::Server,
 };
@@ -39,6 +39,9 @@ pub fn spawn(listener: TcpListener, server: Arc<Server>) -> io::Result<()> {
 }
 
 async fn handle(State(server): State<Arc<Server>>, parts: Parts, body: Body) -> Response {
+    if let Some(refusal) = refusal::of_request(&parts) {
+        return refusal;
+    }
     answer(&server, &parts, body).await.unwrap_or_else(|failure| json(failure.into()))
 }
 

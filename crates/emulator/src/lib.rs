@@ -36,6 +36,7 @@ mod operations;
 mod options;
 mod overrides;
 mod page;
+mod refusal;
 mod releases;
 mod reply;
 mod serve;

@@ -3,6 +3,7 @@
 use crate::{
     problem::problem,
     providers::{self, DEFAULT_HOSTS, Package},
+    terminal::{print, say},
 };
 use anyhow::{Context, Result, ensure};
 use std::{
@@ -10,11 +11,20 @@ use std::{
     path::{Path, PathBuf},
 };
 
+const EXAMPLES: &str = "\
+Examples:
+  gkeform install
+  gkeform install --dir terraform.d/plugins --as hashicorp/google-beta@7.33.0
+
+Only a configuration that names gkeform.local/gkeform/gke needs this. The commands review, run,
+sandbox and rehearse work without it.";
+
 /// The arguments of `gkeform install`.
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The mirror to write to [default: the one that both engines search by themselves]
-    #[arg(long)]
+    /// The filesystem mirror to install into [default: ~/.terraform.d/plugins, which Terraform and OpenTofu search]
+    #[arg(long, value_name = "FOLDER")]
     dir: Option<PathBuf>,
     /// Install under another provider's name too, such as hashicorp/google-beta@7.33.0
     #[arg(long = "as", value_name = "SOURCE@VERSION", value_parser = parse_alias)]
@@ -62,8 +72,8 @@ pub fn run(args: &Args) -> Result<()> {
     ensure!(
         args.aliases.is_empty() || !is_default,
         problem(
-            "--as would shadow that provider in every configuration of yours",
-            "add --dir with a mirror for this use alone, such as --dir terraform.d/plugins"
+            "in the default mirror, --as would replace that provider in all of your configurations",
+            "add --dir with a mirror that only this configuration uses, such as --dir terraform.d/plugins"
         )
     );
 
@@ -80,23 +90,23 @@ pub fn run(args: &Args) -> Result<()> {
             })?;
             rebuilt.extend(previous.map(|_| package.source.clone()));
         }
-        eprintln!("Installed {} {}", package.source, package.version);
+        say(format_args!("Installed {} {}", package.source, package.version));
     }
-    println!("{}", mirror.display());
+    print(&format!("{}\n", mirror.display()))?;
 
     if !is_default {
-        eprintln!(
-            "Use this mirror with `init -plugin-dir`, or name it in a filesystem_mirror block."
+        say(
+            "To use this mirror, pass it to `terraform init -plugin-dir`, or name it in a filesystem_mirror block.",
         );
     }
     if !rebuilt.is_empty() {
         // `init -upgrade` does not help: it keeps the checksums of a version that is still chosen.
-        eprintln!(
+        say(format_args!(
             "warning: this build replaced another of the same version, so lock files that hold the \
              old checksum no longer match\nhint: in each .terraform.lock.hcl, delete the block of \
              {}, then run `init`",
             rebuilt.join(" and ")
-        );
+        ));
     }
     Ok(())
 }

@@ -4,6 +4,7 @@
 
 pub mod calendar;
 pub mod clusters;
+pub mod completions;
 pub mod config;
 pub mod emulator;
 #[cfg(unix)]
@@ -22,4 +23,5 @@ pub mod run;
 pub mod sandbox;
 pub mod secrets;
 pub mod state;
+pub mod terminal;
 pub mod verify;

@@ -1,5 +1,6 @@
 //! How a command fails: the error, its causes, then the way out.
 
+use crate::terminal::say;
 use std::{fmt::Write, process::ExitCode};
 
 /// A failure whose fix we know. Return it as the error, or add it to one with `context`.
@@ -17,7 +18,7 @@ pub fn problem(message: impl Into<String>, hint: impl Into<String>) -> Problem {
 
 /// Prints `error` to stderr and gives the code to exit with.
 pub fn report(error: &anyhow::Error) -> ExitCode {
-    eprint!("{}", render(error));
+    say(render(error));
     ExitCode::FAILURE
 }
 

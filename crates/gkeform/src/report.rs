@@ -1,9 +1,8 @@
 //! Printing the report of a review or a rehearsal, and the gates that decide the exit code.
 
-use crate::secrets::Secrets;
+use crate::{secrets::Secrets, terminal};
 use anyhow::Result;
 use gkeform_review::{Report, render, report::OWN_FIELDS};
-use std::io::{ErrorKind, Write};
 
 /// The exit code for a plan that has an error, or that fails a gate.
 pub const STOPPED: u8 = 3;
@@ -14,8 +13,8 @@ pub struct Output {
     /// How to print the report
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: Format,
-    /// Exit with 3 if the change does this, or may
-    #[arg(long, value_enum, value_delimiter = ',', ignore_case = true, value_name = "GATES")]
+    /// Exit with code 3 if the change does one of these things, or if gkeform cannot rule it out
+    #[arg(long, value_enum, value_delimiter = ',', ignore_case = true, value_name = "EFFECT")]
     fail_on: Vec<Gate>,
 }
 
@@ -33,11 +32,11 @@ enum Format {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Gate {
-    /// Replaces or deletes a cluster or a pool
+    /// A cluster or a node pool is replaced or deleted
     Replacement,
-    /// Recreates nodes, now or in a later maintenance window, or drains them from a pool that stays
+    /// Nodes are recreated, now or in a later maintenance window, or drained from a pool that stays
     Recreation,
-    /// Recreates or deletes any node, in whatever way
+    /// Any node is recreated or deleted, in whatever way
     NodeLoss,
 }
 
@@ -58,15 +57,9 @@ impl Output {
         } else {
             render(&secrets.hide_in(report, &OWN_FIELDS)?, format)?
         };
-        let written = match self.format {
-            // This stream drops the colours unless it leads to a terminal that wants them.
-            Format::Text => anstream::stdout().write_all(text.as_bytes()),
-            _ => std::io::stdout().write_all(text.as_bytes()),
-        };
-        match written {
-            // A reader such as `head` has seen enough, and the exit code still has to tell the verdict.
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-            written => Ok(written?),
+        match self.format {
+            Format::Text => terminal::print_coloured(&text),
+            _ => terminal::print(&text),
         }
     }
 

@@ -19,7 +19,7 @@ pub fn read(path: &Path) -> Result<(State, Value)> {
     let not_a_state = || {
         problem(
             format!("{} is not a state", path.display()),
-            "pass what the engine's `state pull` prints, which is neither encrypted nor `show -json`",
+            "pass what `terraform state pull` or `tofu state pull` prints. An encrypted file or the output of `show -json` will not do",
         )
     };
     let documents = input::read_documents(path)?;

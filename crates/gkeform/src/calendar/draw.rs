@@ -4,14 +4,29 @@ use super::{
     outlook::{Outlook, View},
     sources::printable,
 };
+use crate::terminal::{BAD, GOOD, MIND};
 use gkeform_rules::maintenance::{AVAILABILITY_DAYS, Exclusion, Period, Shortfall, Work};
 use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date};
 
-pub const LEGEND: &str =
-    "# any maintenance   + only some upgrades   x barred by an exclusion   . no window\n";
-
 const HOURS: &str = "00    03    06    09    12    15    18    21";
 const CELL: SignedDuration = SignedDuration::from_mins(30);
+
+pub fn legend() -> String {
+    let [open, limited, barred] = ['#', '+', 'x'].map(coloured);
+    format!(
+        "{open} any maintenance   {limited} only some upgrades   {barred} barred by an exclusion   . no window\n"
+    )
+}
+
+fn coloured(mark: char) -> String {
+    let style = match mark {
+        '#' => GOOD,
+        '+' => MIND,
+        'x' => BAD,
+        _ => return mark.into(),
+    };
+    format!("{style}{mark}{style:#}")
+}
 
 pub fn cluster(outlook: &Outlook, view: &View) -> String {
     let zone = view.zone.iana_name().unwrap_or("local time");
@@ -31,9 +46,9 @@ pub fn cluster(outlook: &Outlook, view: &View) -> String {
     }
     lines.extend(outlook.exclusions(view).map(|exclusion| describe(exclusion, view)));
     lines.push(match outlook.shortfall {
-        None => format!("  Availability holds: at least 48 hours in any {AVAILABILITY_DAYS} days."),
+        None => format!("  {GOOD}Availability holds{GOOD:#}: at least 48 hours in any {AVAILABILITY_DAYS} days."),
         Some(Shortfall { period, available }) => format!(
-            "  Availability FAILS: {} hours in the {AVAILABILITY_DAYS} days from {}, and GKE needs 48.",
+            "  {BAD}Availability FAILS{BAD:#}: {} hours in the {AVAILABILITY_DAYS} days from {}, and GKE needs 48.",
             available.as_hours(),
             view.zone.to_datetime(period.start).date()
         ),
@@ -67,7 +82,7 @@ fn row(outlook: &Outlook, view: &View, windows: &[Period], day: Date) -> Option<
     let row = format!(
         "  {}  {}  {}",
         day.strftime("%a %Y-%m-%d"),
-        cells.collect::<String>(),
+        cells.map(coloured).collect::<String>(),
         times.join(", ")
     );
     Some(row.trim_end().into())

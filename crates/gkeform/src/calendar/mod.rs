@@ -5,27 +5,33 @@ mod export;
 mod outlook;
 mod sources;
 
-use crate::{input::read_documents, problem::problem};
+use crate::{
+    input::read_documents,
+    problem::problem,
+    terminal::{print, print_coloured},
+};
 use anyhow::{Context, Result, ensure};
 use gkeform_rules::maintenance::Calendar;
 use jiff::civil::Date;
 use outlook::{Outlook, View};
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-    process::ExitCode,
-};
+use std::{path::PathBuf, process::ExitCode};
 
 /// The exit code of `--check` when a cluster breaks the availability rule.
 const SHORT_OF_TIME: u8 = 3;
 
+const EXAMPLES: &str = "\
+Examples:
+  terraform state pull | gkeform calendar - --time-zone Europe/Berlin
+  gcloud container clusters list --format=json | gkeform calendar - --days 90 --check";
+
 /// The arguments of `gkeform calendar`.
 #[derive(clap::Args, Debug)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A plan or state as JSON, or gcloud's description of clusters as JSON or YAML; `-` for stdin
+    /// A plan or state as JSON, or gcloud's description of clusters as JSON or YAML. Use `-` for standard input
     #[arg(required = true)]
     files: Vec<PathBuf>,
-    /// An IANA time zone such as Europe/Berlin [default: this machine's]
+    /// The time zone to show, such as Europe/Berlin [default: this machine's]
     #[arg(long, value_name = "ZONE")]
     time_zone: Option<String>,
     /// The first day, as YYYY-MM-DD [default: today]
@@ -34,10 +40,10 @@ pub struct Args {
     /// How many days to show
     #[arg(long, default_value_t = 28, value_parser = clap::value_parser!(u16).range(1..=3660))]
     days: u16,
-    /// What to print
-    #[arg(long, value_enum, default_value = "text")]
+    /// How to print the calendar
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: Format,
-    /// Exit with 3 if a cluster breaks GKE's availability rule
+    /// Exit with code 3 if a cluster leaves GKE less maintenance time than it requires
     #[arg(long)]
     check: bool,
 }
@@ -61,7 +67,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let mut outlooks = Vec::new();
     for file in &args.files {
         let found = sources::clusters(&read_documents(file)?)?;
-        let hint = "pass the output of `tofu show -json`, `tofu state pull` or `gcloud container clusters describe`";
+        let hint = "pass the output of `terraform show -json`, `terraform state pull` or `gcloud container clusters describe`";
         ensure!(
             !found.is_empty(),
             problem(format!("{} holds no GKE cluster", file.display()), hint)
@@ -70,7 +76,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             let calendar = Calendar::from_policy(&policy).with_context(|| {
                 problem(
                     format!("cannot read the maintenance policy of {cluster}"),
-                    "correct the policy; a plan names the argument",
+                    "correct the policy. `gkeform review` on a plan names the argument that is wrong",
                 )
             })?;
             outlooks.push(Outlook {
@@ -80,19 +86,16 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             });
         }
     }
-    let text = match args.format {
+    match args.format {
         Format::Text => {
-            outlooks.iter().map(|outlook| draw::cluster(outlook, &view)).collect::<String>()
-                + draw::LEGEND
+            let drawings = outlooks.iter().map(|outlook| draw::cluster(outlook, &view));
+            print_coloured(&(drawings.collect::<String>() + &draw::legend()))?;
         }
-        Format::Json => format!("{:#}\n", export::json(&outlooks, &view)),
-        Format::Ics => export::icalendar(&outlooks, &view),
-    };
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ if args.check && outlooks.iter().any(|outlook| outlook.shortfall.is_some()) => {
-            Ok(SHORT_OF_TIME.into())
-        }
-        _ => Ok(ExitCode::SUCCESS),
+        Format::Json => print(&format!("{:#}\n", export::json(&outlooks, &view)))?,
+        Format::Ics => print(&export::icalendar(&outlooks, &view))?,
     }
+    if args.check && outlooks.iter().any(|outlook| outlook.shortfall.is_some()) {
+        return Ok(SHORT_OF_TIME.into());
+    }
+    Ok(ExitCode::SUCCESS)
 }

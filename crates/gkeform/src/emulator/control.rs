@@ -1,12 +1,21 @@
 //! The subcommands that drive a running emulator through its control API.
 
-use super::address::{DEFAULT_ADDRESS, parse_address};
-use crate::problem::problem;
+use super::{
+    address::{DEFAULT_ADDRESS, parse_address},
+    environment,
+};
+use crate::{
+    problem::problem,
+    terminal::{Progress, print, say},
+};
 use anyhow::{Context, Result, anyhow};
 use gkeform_emulator::{Command, Fault, FaultKind, Journal, Speed, parse_duration};
 use gkeform_model::emulator::ADDRESS_VARIABLE;
 use serde_json::Value;
-use std::{net::SocketAddr, time::Duration};
+use std::{
+    net::{SocketAddr, TcpStream},
+    time::Duration,
+};
 
 #[derive(clap::Args)]
 pub struct Target {
@@ -17,7 +26,14 @@ pub struct Target {
 
 #[derive(clap::Subcommand)]
 pub enum Action {
-    /// Move the clock on: operations end, and GKE upgrades what it may
+    /// Print shell commands that send every request of Terraform, OpenTofu and gcloud to the emulator, or to a refusal
+    #[command(after_help = format!("Example:\n  eval \"$(gkeform emulator env)\"\n\n{}", environment::ADVICE))]
+    Env {
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Move the emulator's clock forward, so that operations end and automatic upgrades happen
+    #[command(after_help = "Example:\n  gkeform emulator advance 90d")]
     Advance {
         /// How far, such as 10m or 90d [default: until no operation is running]
         #[arg(value_parser = parse_duration)]
@@ -26,24 +42,28 @@ pub enum Action {
         target: Target,
     },
     /// Change how fast operations run
+    #[command(after_help = "Example:\n  gkeform emulator speed 60")]
     Speed {
-        /// `instant`, a factor such as 60, `stepped`, or a time each such as 2s
+        /// `instant`; 60 for sixty times as fast as GKE; 2s for two seconds each; or `stepped` to wait for `advance`
         speed: Speed,
         #[command(flatten)]
         target: Target,
     },
     /// Make the next request or operation fail
+    #[command(
+        after_help = "Example:\n  gkeform emulator fault stock-out --matching nodePools.create"
+    )]
     Fault {
-        /// 429, 503, api-disabled, denied, lost-response, stock-out, quota, operation-fails, unhealthy, overridden, operation-not-found, lost-operation, no-groups; or `none` to clear
+        /// One of 429, 503, api-disabled, denied, lost-response, stock-out, quota, operation-fails, unhealthy, overridden, operation-not-found, lost-operation, no-groups. `none` clears all faults
         #[arg(value_parser = parse_fault)]
         kind: std::option::Option<FaultKind>,
-        /// Only a method such as nodePools.create, an HTTP verb, or paths that hold this text
+        /// Fail only requests with this method (such as nodePools.create) or HTTP verb, or with this text in their path
         #[arg(long, value_name = "PATTERN", default_value = "", hide_default_value = true)]
         matching: String,
-        /// Let this many pass first
+        /// Let this many matching requests succeed first
         #[arg(long, value_name = "N", default_value_t = 0)]
         after: u32,
-        /// Strike this many
+        /// Fail this many times
         #[arg(long, value_name = "N", default_value_t = 1)]
         times: u32,
         /// For `overridden`: a JSON merge patch of API fields, such as '{"config":{"diskSizeGb":50}}'
@@ -52,9 +72,12 @@ pub enum Action {
         #[command(flatten)]
         target: Target,
     },
-    /// Change a cluster or a pool behind its owner's back
+    /// Change a cluster or a node pool outside Terraform, to cause drift
+    #[command(
+        after_help = "Example:\n  gkeform emulator edit prod '{\"description\":\"Edited by hand\"}'"
+    )]
     Edit {
-        /// CLUSTER or CLUSTER/POOL
+        /// The cluster's name, or CLUSTER/POOL for a node pool
         name: String,
         /// A JSON merge patch of API fields, such as '{"resourceLabels":{"team":"web"}}'
         #[arg(value_parser = str::parse::<Value>)]
@@ -62,23 +85,28 @@ pub enum Action {
         #[command(flatten)]
         target: Target,
     },
-    /// Let the autoscaler move a pool
+    /// Resize a node pool, as the cluster autoscaler would
+    #[command(after_help = "Example:\n  gkeform emulator autoscale prod/web 6")]
     Autoscale {
-        /// CLUSTER/POOL
+        /// The node pool, as CLUSTER/POOL
         pool: String,
-        /// The nodes in all its zones together
+        /// The new number of nodes, in all of its zones together
         nodes: u32,
         #[command(flatten)]
         target: Target,
     },
-    /// Upgrade a cluster and its pools by one step now, as GKE does on its own
+    /// Upgrade a cluster and its node pools to the next version, as GKE does automatically
+    #[command(after_help = "Example:\n  gkeform emulator upgrade prod")]
     Upgrade {
+        /// The cluster's name
         cluster: String,
         #[command(flatten)]
         target: Target,
     },
-    /// Start a repair by GKE, which locks the cluster
+    /// Start an automatic repair, during which the cluster refuses changes
+    #[command(after_help = "Example:\n  gkeform emulator repair prod 10m")]
     Repair {
+        /// The cluster's name
         cluster: String,
         /// How long it lasts
         #[arg(value_parser = parse_duration)]
@@ -86,25 +114,30 @@ pub enum Action {
         #[command(flatten)]
         target: Target,
     },
-    /// Switch an API off
+    /// Disable an API, as it is in a new project
+    #[command(
+        after_help = "Example:\n  gkeform emulator disable-api container.googleapis.com --project my-project"
+    )]
     DisableApi {
+        /// The API's name
         #[arg(default_value = "container.googleapis.com")]
         service: String,
-        /// [default: every project]
+        /// The project in which to disable it [default: every project]
         #[arg(long)]
         project: Option<String>,
-        /// How long it goes on refusing once enabled again
+        /// How long it still refuses requests after it is enabled again
         #[arg(long, value_name = "TIME", default_value = "0s", value_parser = parse_duration)]
         delay: Duration,
         #[command(flatten)]
         target: Target,
     },
-    /// List the operations so far
+    /// List the operations so far, and what each did to nodes
+    #[command(after_help = "Example:\n  gkeform emulator journal --clear")]
     Journal {
         /// Print JSON, with request counts and refusals
         #[arg(long)]
         json: bool,
-        /// Then start the journal afresh
+        /// Empty the journal after printing it
         #[arg(long)]
         clear: bool,
         #[command(flatten)]
@@ -124,6 +157,7 @@ fn parse_fault(text: &str) -> Result<Option<FaultKind>, String> {
 
 pub async fn run(action: &Action) -> Result<()> {
     let (command, target) = match action {
+        Action::Env { target } => return print_environment(target.at),
         Action::Advance { time, target } => {
             (time.map_or(Command::FinishOperations, Command::Advance), target)
         }
@@ -163,13 +197,14 @@ pub async fn run(action: &Action) -> Result<()> {
     };
     let reply = target.ask("control", Some(&command)).await?;
     if let Action::Advance { .. } = action {
-        println!("{}", reply["now"].as_str().unwrap_or_default());
+        print(&format!("{}\n", reply["now"].as_str().unwrap_or_default()))?;
     }
     Ok(())
 }
 
 impl Target {
     async fn ask(&self, path: &str, command: Option<&Command>) -> Result<Value> {
+        let _progress = Progress::show("Waiting for the emulator");
         let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?;
         let url = format!("http://{}/emulator/{path}", self.at);
         let request = match command {
@@ -191,19 +226,33 @@ impl Target {
     }
 }
 
+/// It prints even if no emulator is running. Otherwise `eval` would leave the shell as it was, and
+/// the user's next apply would go to Google.
+fn print_environment(address: SocketAddr) -> Result<()> {
+    print(&environment::exports(address)?)?;
+    let address = environment::reachable(address);
+    if TcpStream::connect_timeout(&address, Duration::from_secs(1)).is_err() {
+        say(format_args!(
+            "warning: no emulator answers at {address}, so every request will fail until one does\n\
+             hint: run `gkeform emulator --listen {address}` in another shell"
+        ));
+    }
+    Ok(())
+}
+
 fn print_journal(reply: Value, json: bool) -> Result<()> {
     if json {
-        println!("{reply:#}");
-        return Ok(());
+        return print(&format!("{reply:#}\n"));
     }
+    let mut lines = String::new();
     for operation in serde_json::from_value::<Journal>(reply)?.operations {
         let start = operation.start.strftime("%Y-%m-%d %H:%M:%S");
-        println!(
-            "{start}  {:<24}  {}  {}",
+        lines += &format!(
+            "{start}  {:<24}  {}  {}\n",
             operation.operation_type,
             operation.target(),
             operation.summary()
         );
     }
-    Ok(())
+    print(&lines)
 }

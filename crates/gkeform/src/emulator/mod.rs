@@ -2,8 +2,14 @@
 
 mod address;
 mod control;
+mod environment;
 
-use crate::{clusters::clusters_in, loopback, problem::problem};
+use crate::{
+    clusters::clusters_in,
+    loopback,
+    problem::problem,
+    terminal::{Progress, print, say},
+};
 use address::{DEFAULT_ADDRESS, parse_address};
 use anyhow::{Context, Result};
 use clap::builder::FalseyValueParser;
@@ -16,17 +22,26 @@ use std::{
     time::Duration,
 };
 
+const EXAMPLES: &str = "\
+Examples:
+  gkeform emulator --speed 60 --data emulator-data
+  eval \"$(gkeform emulator env)\"
+  gkeform emulator journal
+
+The first command serves until you stop it. Run the others in a second shell.";
+
 /// The arguments of `gkeform emulator`.
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The address or port to serve on; port 0 takes a free one
+    /// The address or port to serve on. Port 0 takes a free one
     #[arg(long, value_name = "ADDR", default_value = DEFAULT_ADDRESS, value_parser = parse_address)]
     listen: SocketAddr,
-    /// Keep state in this folder [default: in memory]
+    /// Keep the emulated clusters in this folder, so that they outlast a restart [default: in memory]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
-    /// Start from the output of `gcloud container clusters describe` or `list`, or of `state pull`
+    /// Start with copies of real clusters, from `gcloud container clusters describe` or `list`, or from `terraform state pull`
     #[arg(long, value_name = "FILE")]
     load: Vec<PathBuf>,
     #[command(flatten)]
@@ -38,16 +53,16 @@ pub struct Args {
 /// The flags that an emulator takes wherever it is started.
 #[derive(clap::Args)]
 pub struct Behaviour {
-    /// How fast operations run: `instant`, a factor such as 60, `stepped`, or a time each such as 2s
+    /// How fast operations run: `instant`; 60 for sixty times as fast as GKE; 2s for two seconds each; or `stepped` to wait for `gkeform emulator advance`
     #[arg(long, default_value = "instant")]
     speed: Speed,
     /// Wait this long before each answer, such as 150ms
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     latency: Option<Duration>,
-    /// What becomes of a pool update that mixes settings: `accepted`, `refused`, `refused:CODE`, `partial`, `ignored`, `fails`, `fails-halfway`, `lost-response` or `dropped`
+    /// How the emulator treats one request that updates several settings of a node pool: `accepted`, `refused`, `refused:CODE`, `partial`, `ignored`, `fails`, `fails-halfway`, `lost-response` or `dropped`
     #[arg(long, value_name = "HOW", default_value = "accepted")]
     merged_pool_updates: MergedPoolUpdates,
-    /// Accept what these rules would refuse, whichever client asks
+    /// Have the emulator accept requests that break these rules
     #[arg(long, value_name = "ID", value_delimiter = ',', value_parser = parse_rule)]
     disabled_rules: Vec<String>,
     /// Put a real Kubernetes API server behind each cluster
@@ -112,22 +127,35 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(action) = &args.action {
         return runtime.block_on(control::run(action));
     }
+    let progress = Progress::show("Starting the emulator");
     let mut options = Options { data: args.data.clone(), ..args.behaviour.options()? };
     for file in &args.load {
         options.clusters.extend(clusters_in(file)?);
     }
     let emulator = Emulator::serve(bind(args.listen)?, options)?;
+    drop(progress);
+    print(&format!("{}\n", emulator.url()))?;
+    greet(emulator.address())?;
     if !args.listen.ip().is_loopback() {
-        eprintln!(
+        say(format_args!(
             "warning: the emulator checks no credentials, and {} is open to other machines",
             args.listen
-        );
+        ));
     }
-    println!("{}", emulator.url());
-    eprintln!(
-        "The emulator is ready. Open that address in a browser to see it; stop it with Ctrl-C."
-    );
     Ok(runtime.block_on(tokio::signal::ctrl_c())?)
+}
+
+fn greet(address: SocketAddr) -> Result<()> {
+    let (exports, advice) = (environment::exports(address)?, environment::ADVICE);
+    let address = environment::reachable(address);
+    say(format_args!(
+        "\n{exports}\n\
+         To point Terraform, OpenTofu or gcloud at the emulator, paste those lines into another shell, or run:\n\n  \
+         eval \"$(gkeform emulator env --at {address})\"\n\n\
+         {advice}\n\n\
+         The emulator is ready. Open http://{address} in a browser to see it, and stop it with Ctrl-C."
+    ));
+    Ok(())
 }
 
 fn bind(address: SocketAddr) -> Result<TcpListener> {

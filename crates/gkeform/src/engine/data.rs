@@ -5,9 +5,12 @@ use std::{fs, path::Path};
 /// Its name, unless the engine is told otherwise.
 pub const DATA: &str = ".terraform";
 
+/// The file in it that names the selected workspace.
+pub const SELECTED_WORKSPACE: &str = "environment";
+
 /// The workspace of an engine whose data folder is `data`.
 pub fn workspace_in(data: &Path) -> String {
-    let selected = fs::read_to_string(data.join("environment")).ok();
+    let selected = fs::read_to_string(data.join(SELECTED_WORKSPACE)).ok();
     let mut names = std::env::var("TF_WORKSPACE").ok().into_iter().chain(selected);
     names.find(|name| !name.trim().is_empty()).unwrap_or("default".into()).trim().into()
 }

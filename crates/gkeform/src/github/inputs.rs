@@ -6,11 +6,16 @@ use std::path::{Path, PathBuf};
 /// The token has no flag, since other users of a machine can read a command line.
 pub const TOKEN_VARIABLE: &str = "INPUT_TOKEN";
 
+const EXAMPLE: &str = "\
+Example:
+  gkeform github-action --plan tfplan --fail-on replacement
+
+The GitHub Action runs this for you. The token is read from INPUT_TOKEN, and the repository and the
+pull request from the variables that GitHub's runner sets.";
+
 /// The arguments of `gkeform github-action`. An input that a workflow leaves out arrives empty.
 #[derive(clap::Args)]
-#[command(
-    after_help = "The token is read from INPUT_TOKEN, and all else from the runner's variables."
-)]
+#[command(after_help = EXAMPLE)]
 pub struct Inputs {
     /// A saved plan, or what `show -json` prints for one
     #[arg(long, env = "INPUT_PLAN")]
@@ -18,16 +23,16 @@ pub struct Inputs {
     /// The folder of the configuration, to which the other paths are relative
     #[arg(long, env = "INPUT_WORKING_DIRECTORY", default_value = "")]
     pub(super) working_directory: String,
-    /// The gates, with commas or blanks between them
+    /// The effects that fail the step: replacement, recreation or node-loss, separated by commas or spaces
     #[arg(long, env = "INPUT_FAIL_ON", default_value = "")]
     pub(super) fail_on: String,
-    /// Files with gcloud's output for clusters that the plan lacks, one on each line
+    /// Files with gcloud's output for clusters that are not in the plan, one on each line
     #[arg(long, env = "INPUT_CLUSTERS", default_value = "")]
     pub(super) clusters: String,
     /// The file that switches rules off
     #[arg(long, env = "INPUT_SETTINGS", default_value = "")]
     pub(super) settings: String,
-    /// The name under which this plan keeps its comment [default: the working directory]
+    /// A name that keeps this plan's comment apart from those of other plans [default: the working directory]
     #[arg(long, env = "INPUT_KEY", default_value = "")]
     key: String,
     /// Whether to comment on the pull request

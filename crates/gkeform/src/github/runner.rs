@@ -1,6 +1,7 @@
 //! What a step reads from GitHub's runner, and how it talks back.
 
 use crate::problem::problem;
+use crate::terminal::print;
 use anyhow::{Context, Result};
 use std::{env, fs::OpenOptions, io::Write};
 
@@ -21,7 +22,8 @@ pub fn run_url() -> Result<String> {
 /// one line, so nothing in it can be a command of its own.
 pub fn annotate(level: &str, text: &str) {
     let text = text.trim_end().replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    println!("::{level} title=gkeform::{}", text.replace(char::is_control, " "));
+    // With no log to write to, the step's outputs and its exit code still tell the result.
+    _ = print(&format!("::{level} title=gkeform::{}\n", text.replace(char::is_control, " ")));
 }
 
 /// Sets an output of the step.

@@ -7,6 +7,7 @@ use super::{
     outcome::Outcome,
     runner::{add_summary, annotate, run_url, set_output, variable},
 };
+use crate::terminal;
 use crate::{
     problem::{self, problem},
     report::STOPPED,
@@ -106,7 +107,7 @@ fn tell_runner(inputs: &Inputs, outcome: &Outcome, markdown: &str, folder: &Path
     save("markdown-file", folder.join("review.md"), markdown.as_bytes())?;
     // With no report there is no SARIF file, since one without results would close every alert.
     let Some((report, json)) = &outcome.report else { return Ok(()) };
-    anstream::print!("{}", render(report, Format::Text)?);
+    terminal::print_coloured(&render(report, Format::Text)?)?;
     save("json-file", folder.join("review.json"), json)?;
     let category = format!("gkeform/{}", inputs.key());
     let sarif = Format::Sarif {
@@ -127,8 +128,9 @@ fn tell_pull_request(inputs: &Inputs, pull: Option<&PullRequest>, markdown: &str
         return Ok(());
     }
     let Some(pull) = pull else {
-        println!("\nThis run has no pull request to comment on. The job's summary has the review.");
-        return Ok(());
+        return terminal::print(
+            "\nThis run has no pull request to comment on. The job's summary has the review.\n",
+        );
     };
     match comment::keep(pull, &inputs.key_id(), markdown)? {
         Some(url) => set_output("comment-url", &url),

@@ -5,7 +5,7 @@ mod proxy;
 pub use proxy::Proxy;
 
 use anyhow::{Context, Result};
-use std::{collections::BTreeMap, ffi::OsString, fs, path::Path};
+use std::{collections::BTreeMap, ffi::OsString, fs, net::SocketAddr, path::Path};
 
 /// The access token that stands in for the user's credentials.
 pub const TOKEN: &str = "gkeform-sandbox-token";
@@ -71,36 +71,46 @@ pub fn environment(url: &str, proxy: &Proxy, home: &Path) -> Result<Environment>
         .with_context(|| format!("cannot write to {}", home.display()))?;
 
     let mut variables = inherited(|name| HARMLESS.contains(&name) || name.starts_with("LC_"));
-    let mut set = |name: &str, value: OsString| variables.insert(name.into(), value);
-    set("HOME", home.into());
-    set("KUBECONFIG", home.join(KUBECONFIG).into());
-    set("CLOUDSDK_AUTH_ACCESS_TOKEN_FILE", token_file.into());
-    set(gkeform_model::emulator::ADDRESS_VARIABLE, url.into());
+    for (name, value) in redirections(url, proxy.address()) {
+        variables.insert(name.into(), value.into());
+    }
+    variables.insert("HOME".into(), home.into());
+    variables.insert("KUBECONFIG".into(), home.join(KUBECONFIG).into());
+    variables.insert("CLOUDSDK_AUTH_ACCESS_TOKEN_FILE".into(), token_file.into());
+    Ok(variables)
+}
+
+/// The variables that send requests for emulated services to `url`, and all others to `proxy`.
+pub fn redirections(url: &str, proxy: SocketAddr) -> BTreeMap<String, String> {
+    let mut variables = BTreeMap::new();
+    let mut set = |name: &str, value: &str| variables.insert(name.to_owned(), value.to_owned());
+    set(gkeform_model::emulator::ADDRESS_VARIABLE, url);
     for (service, path) in PROVIDER_ENDPOINTS {
-        set(&format!("GOOGLE_{service}_CUSTOM_ENDPOINT"), format!("{url}/{path}/").into());
+        set(&format!("GOOGLE_{service}_CUSTOM_ENDPOINT"), &format!("{url}/{path}/"));
     }
     for (service, path) in GCLOUD_ENDPOINTS {
-        set(&format!("CLOUDSDK_API_ENDPOINT_OVERRIDES_{service}"), format!("{url}/{path}").into());
+        set(&format!("CLOUDSDK_API_ENDPOINT_OVERRIDES_{service}"), &format!("{url}/{path}"));
     }
     for name in ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy"]
     {
-        set(name, format!("http://{}", proxy.address()).into());
+        set(name, &format!("http://{proxy}"));
+    }
+    for name in ["NO_PROXY", "no_proxy"] {
+        set(name, &proxy.ip().to_string());
     }
     for name in ["GCE_METADATA_HOST", "GCE_METADATA_IP", "GCE_METADATA_ROOT"] {
-        set(name, proxy.address().to_string().into());
+        set(name, &proxy.to_string());
     }
     for (name, value) in [
-        ("NO_PROXY", "127.0.0.1"),
-        ("no_proxy", "127.0.0.1"),
         ("GOOGLE_OAUTH_ACCESS_TOKEN", TOKEN),
         ("CHECKPOINT_DISABLE", "1"),
         ("CLOUDSDK_COMPONENT_MANAGER_DISABLE_UPDATE_CHECK", "true"),
         ("CLOUDSDK_CORE_CHECK_GCE_METADATA", "false"),
         ("CLOUDSDK_CORE_DISABLE_USAGE_REPORTING", "true"),
     ] {
-        set(name, value.into());
+        set(name, value);
     }
-    Ok(variables)
+    variables
 }
 
 /// Those variables of this process whose names are `wanted`.

@@ -10,6 +10,7 @@ use crate::{
     problem::problem,
     report::{Output, STOPPED},
     secrets::Secrets,
+    terminal::Progress,
 };
 use anyhow::{Result, ensure};
 use gkeform_gke::Kind;
@@ -25,26 +26,27 @@ Example:
   terraform plan -out=tfplan
   gkeform review tfplan --fail-on replacement
 
-The exit code is 3 if the plan has an error or fails a gate, 1 if it cannot be read, and else 0.";
+The exit code is 3 if GKE would refuse the plan or --fail-on matches, 1 if the plan cannot be read,
+and 0 otherwise.";
 
 /// The arguments of `gkeform review`.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {
-    /// A saved plan, or what `show -json` prints for one; `-` for standard input
+    /// A saved plan, or what `terraform show -json` prints for one. Use `-` for standard input
     plan: PathBuf,
     #[command(flatten)]
     output: Output,
-    /// The output of `gcloud container clusters describe` or `list`, for clusters that the plan lacks
+    /// Describes clusters that are not in the plan: the output of `gcloud container clusters describe` or `list`
     #[arg(long, value_name = "FILE")]
     clusters: Vec<PathBuf>,
-    /// The folder of the configuration, for files and lines [default: the current one, or the plan's]
+    /// The folder of the configuration, so that findings can name a file and a line [default: the current one, or the plan's]
     #[arg(long, value_name = "FOLDER")]
     dir: Option<PathBuf>,
     /// The file that switches rules off [default: gkeform.yaml in that folder, or in one above it]
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,
-    /// The JSON is of a plan that `gkeform run` made. A saved plan tells that by itself
+    /// Says that this JSON comes from a plan that `gkeform run` made. A saved plan needs no such flag
     #[arg(long)]
     made_by_run: bool,
 }
@@ -54,6 +56,7 @@ pub struct Args {
 /// # Errors
 /// The plan, the clusters or the settings cannot be read.
 pub fn run(args: &Args) -> Result<ExitCode> {
+    let progress = Progress::show("Reviewing the plan");
     let PlanFile { plan, state, snapshot, is_sealed } = plan_file::read(&args.plan)?;
     let locator = match &args.dir {
         Some(folder) => Locator::choose(folder, None, &plan, snapshot)?,
@@ -85,6 +88,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         let values = change.sensitive_values().map_err(unusable)?;
         values.iter().for_each(|value| secrets.add(value));
     }
+    drop(progress);
     args.output.print(&report, &secrets, &repository::name_of(&args.plan))?;
 
     let is_stopped = report.errors() > 0 || args.output.fails_a_gate(&report);

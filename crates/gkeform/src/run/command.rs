@@ -10,7 +10,11 @@ use super::{
     seal::{self, Saved, Unsealed},
     uses::Origin,
 };
-use crate::{engine::child, problem::problem};
+use crate::{
+    engine::child,
+    problem::problem,
+    terminal::{Progress, say},
+};
 use anyhow::{Context, Result};
 use std::{
     ffi::OsString,
@@ -19,11 +23,19 @@ use std::{
     process::{Command, ExitCode},
 };
 
+const EXAMPLES: &str = "\
+Examples:
+  gkeform run terraform plan -out=tfplan
+  gkeform run terraform apply tfplan
+
+This is no sandbox: an apply changes your real clusters. To go back to the official provider, leave
+`gkeform run` out.";
+
 /// The arguments of `gkeform run`.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  gkeform run terraform plan")]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// `terraform` or `tofu`, and what to run it with
+    /// `terraform` or `tofu`, followed by its own command and flags
     #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
     words: Vec<OsString>,
 }
@@ -37,11 +49,13 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     if !line.needs_front() {
         return step_aside(&line);
     }
+    let progress = Progress::show("Checking the official provider against the lock file");
     let officials = officials::find(&line)?;
+    drop(progress);
     if officials.is_empty() {
-        eprintln!(
+        say(
             "note: the lock file has neither hashicorp/google nor hashicorp/google-beta, so gkeform \
-             has no part in this command"
+             has no part in this command",
         );
         return step_aside(&line);
     }
@@ -53,9 +67,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         Some(Saved::Ours(plan) | Saved::Anyones(plan)) => seal::origin_of(plan),
         Some(Saved::Official) => {
             if line.command == "apply" {
-                eprintln!(
-                    "note: gkeform did not make this plan, so the official provider applies it"
-                );
+                say("note: gkeform did not make this plan, so the official provider applies it");
             }
             return step_aside(&line);
         }
@@ -85,7 +97,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let is_sealed = plan.seal().inspect_err(|_| plan.discard()).with_context(failed)?;
     // With `-detailed-exitcode`, 2 says that the plan has changes.
     if is_sealed && matches!(status.code(), Some(0 | 2)) {
-        eprintln!("note: only `gkeform run {} apply` can apply this plan", line.program());
+        say(format_args!("note: only `gkeform run {} apply` can apply this plan", line.program()));
     }
     Ok(child::exit_code(status))
 }

@@ -50,8 +50,20 @@ const REFUSED_FLAGS: [&str; 13] = [
 ];
 
 /// The sandbox's options, which people also put after the command.
-const OWN_OPTIONS: [&str; 8] =
-    ["allow", "keep-env", "kubernetes", "latency", "remote-state", "speed", "unprotect", "values"];
+const OWN_OPTIONS: [&str; 12] = [
+    "allow",
+    "disabled-rules",
+    "engine",
+    "kubernetes-bin",
+    "merged-pool-updates",
+    "keep-env",
+    "kubernetes",
+    "latency",
+    "remote-state",
+    "speed",
+    "unprotect",
+    "values",
+];
 
 /// The flags that decide what a plan holds. `apply` takes them too.
 const PLANNING_FLAGS: [&str; 11] = [
@@ -68,6 +80,11 @@ const PLANNING_FLAGS: [&str; 11] = [
     "var-file",
 ];
 
+/// The commands of the engine that the sandbox runs.
+pub fn engine_commands() -> impl Iterator<Item = &'static str> {
+    ACTING.into_iter().chain(QUIET)
+}
+
 /// A command line for the engine that cannot lead it out of the sandbox.
 #[derive(Debug)]
 pub struct Invocation {
@@ -83,7 +100,7 @@ impl Invocation {
         let mut words = words.into_iter();
         let Some(Word::Plain(command)) = words.next() else {
             bail!(problem(
-                "the engine's command must come first",
+                "a command such as `plan` must come before its flags",
                 "write `gkeform sandbox [OPTIONS] plan [FLAGS]`; `gkeform sandbox --help` lists the options"
             ));
         };
@@ -97,7 +114,11 @@ impl Invocation {
         let refuse = |what: &str| {
             problem(
                 format!("the sandbox does not run `{}`", without_value(what)),
-                format!("it runs {}, {}, exec and rehearse", ACTING.join(", "), QUIET.join(", ")),
+                format!(
+                    "it runs {}, {}, exec, rehearse and reset",
+                    ACTING.join(", "),
+                    QUIET.join(", ")
+                ),
             )
         };
         ensure!(ACTING.contains(&command) || QUIET.contains(&command), refuse(command));
@@ -120,8 +141,8 @@ impl Invocation {
                 }
                 (_, Word::Flag(name, _)) if OWN_OPTIONS.contains(&name.as_str()) => {
                     bail!(problem(
-                        format!("--{name} is an option of the sandbox, not of the engine"),
-                        format!("put it before `{command}`")
+                        format!("--{name} is an option of gkeform, not of Terraform or OpenTofu"),
+                        format!("put it before `{command}` and the flags that go with that")
                     ))
                 }
                 _ => {}

@@ -4,10 +4,11 @@ use super::{folder::Folder, log};
 use crate::{
     emulator::Behaviour,
     loopback::{self, Environment, Proxy},
+    terminal::{Progress, say},
 };
 use anyhow::{Context, Result};
 use gkeform_emulator::{Emulator, Options};
-use std::{fs, path::PathBuf};
+use std::{ffi::OsString, fs, path::PathBuf};
 
 /// Variables of the user that the engine still gets. They say where to build, and give no access.
 const PASSED_ON: [&str; 11] = [
@@ -29,16 +30,19 @@ const IDENTITY_HOST: &str = "openidconnect.googleapis.com";
 
 #[derive(clap::Args)]
 pub struct Settings {
-    /// Make one thing real: a provider, a resource's provisioners or a remote-state read
+    /// The program to run: terraform, tofu or a path [default: the one that the folder's lock file and required_version call for]
+    #[arg(long, value_name = "PROGRAM", env = "GKEFORM_ENGINE")]
+    pub engine: Option<OsString>,
+    /// Let a provider, a resource's provisioners or a terraform_remote_state read act for real
     #[arg(long, value_name = "NAME", env = "GKEFORM_ALLOW", value_delimiter = ',')]
     pub allow: Vec<String>,
-    /// A YAML or JSON file with values for stand-ins to give in place of made-up ones
+    /// A YAML or JSON file with values to use where the sandbox would make them up
     #[arg(long, value_name = "FILE")]
     pub values: Vec<PathBuf>,
-    /// Give a remote-state read its outputs, from what `output -json` or `state pull` printed
+    /// Give a terraform_remote_state its outputs, from what `terraform output -json` or `state pull` printed
     #[arg(long, value_name = "ADDRESS=FILE")]
     pub remote_state: Vec<String>,
-    /// Pass on a variable of your environment that the sandbox would drop
+    /// Pass on an environment variable that the sandbox would drop
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     keep_env: Vec<String>,
     #[command(flatten)]
@@ -54,6 +58,7 @@ pub struct Cloud {
 
 impl Cloud {
     pub fn start(options: Options, folder: &Folder, settings: &Settings) -> Result<Self> {
+        let _progress = Progress::show("Starting the emulator");
         let emulator = Emulator::start(options).context("cannot start the emulator")?;
         let proxy = Proxy::start().context("cannot start the proxy")?;
         let mut environment = loopback::inherited(|name| {
@@ -81,7 +86,7 @@ impl Cloud {
     pub fn name_refused_hosts(&self) {
         let hosts = self.refused_hosts();
         if !hosts.is_empty() {
-            eprintln!("note: the sandbox refused requests to {}", hosts.join(", "));
+            say(format_args!("note: the sandbox refused requests to {}", hosts.join(", ")));
         }
     }
 }

@@ -1,9 +1,10 @@
-//! Finding the engine, and initialising the stage for it whenever its dependencies change.
+//! Initialising the stage for the engine whenever its dependencies change.
 
 use super::{
     arguments::Invocation,
     folder::Folder,
     lock, log,
+    program::Product,
     stage::{self, Stage},
 };
 use crate::{
@@ -12,38 +13,26 @@ use crate::{
     loopback::{self, Environment},
     problem::problem,
     providers::{self, Package},
+    terminal::Progress,
 };
 use anyhow::{Context, Result, anyhow};
 use gkeform_front::{Installed, REMOTE_STATE_SOURCE};
 use gkeform_plugin::{Protocol, Relay};
+use hcl_edit::expr::Expression;
 use serde_json::{Value, json};
 use std::{
     collections::{BTreeMap, BTreeSet},
-    env, fs,
+    fmt::Display,
+    fs,
     path::{Path, PathBuf},
     process::{Command, Stdio},
 };
 
 /// The file of the stage that gives the sandbox its own state.
-pub const BACKEND_FILE: &str = "gkeform_sandbox.tf.json";
+pub const BACKEND_FILE: &str = "gkeform_sandbox.tf";
 
 /// The file of the stage that makes `init` install the providers that only a state names.
 const STATE_PROVIDERS_FILE: &str = "gkeform_state_override.tf.json";
-
-/// `GKEFORM_ENGINE`, else `tofu`, else `terraform`.
-pub fn find() -> Result<PathBuf> {
-    let hint = "install OpenTofu or Terraform, or set GKEFORM_ENGINE to the program";
-    let found = match env::var_os("GKEFORM_ENGINE").filter(|name| !name.is_empty()) {
-        Some(name) => which::which(&name).ok().with_context(|| {
-            problem(format!("GKEFORM_ENGINE is {}, which is not a program", name.display()), hint)
-        })?,
-        None => which::which("tofu")
-            .or_else(|_| which::which("terraform"))
-            .ok()
-            .context(problem("neither tofu nor terraform is on PATH", hint))?,
-    };
-    Ok(std::path::absolute(found)?)
-}
 
 /// An engine with a stage that is ready for any command.
 pub struct Engine<'a> {
@@ -85,10 +74,7 @@ impl<'a> Engine<'a> {
             stage::parents_in_reach(&folder.real, texts.chain(flags.iter().map(String::as_str)));
         let top = folder.scratch().join("stage");
         let stage = Stage::build(&folder.real, &root, parents, &top)?;
-        let state = folder.state();
-        let backend = json!({"path": state.join("terraform.tfstate"), "workspace_dir": state});
-        let settings = json!({"terraform": {"backend": {"local": backend}}});
-        stage.write(BACKEND_FILE, settings.to_string())?;
+        stage.write(BACKEND_FILE, local_backend(&folder.state()))?;
 
         let modules = BTreeMap::from([(String::new(), root)]);
         let mut engine = Self {
@@ -114,6 +100,11 @@ impl<'a> Engine<'a> {
         engine.add_our_provider()?;
         engine.stage.link(DATA, &folder.engine_data())?;
         Ok(engine)
+    }
+
+    /// The program's name, for messages.
+    pub fn name(&self) -> impl Display {
+        self.program.file_name().unwrap_or_default().display()
     }
 
     /// The engine on its stage, with nothing but `environment`.
@@ -182,6 +173,11 @@ impl<'a> Engine<'a> {
     fn init(&self, flags: &[String], is_asked_for: bool) -> Result<()> {
         let data = self.folder.engine_data();
         let own_lock = data.join(LOCK_FILE);
+        if Product::of_lock_file(&data) == Some(Product::OpenTofu)
+            && Product::of_program(&self.program) == Product::Terraform
+        {
+            hand_states_to_terraform(self.folder)?;
+        }
         let users_lock = lock::of_user(&self.folder.real)?;
         let is_pinned = users_lock.is_some();
         self.stage.write(
@@ -213,8 +209,8 @@ impl<'a> Engine<'a> {
         command.env("TF_REATTACH_PROVIDERS", running.to_string()).env("CHECKPOINT_DISABLE", "1");
         command.args(["init", "-input=false", "-reconfigure"]).args(flags).stdin(Stdio::null());
         let errors = self.folder.scratch().join("init.log");
+        let _progress = (!is_asked_for).then(|| Progress::announce("Initialising the sandbox"));
         if !is_asked_for {
-            eprintln!("Initialising the sandbox");
             command.arg("-no-color").stdout(Stdio::null());
             // Where the user has no lock file, the sandbox's own follows the configuration.
             command.args((!is_pinned).then_some("-upgrade"));
@@ -223,8 +219,8 @@ impl<'a> Engine<'a> {
         }
         if !self.folder.processes.run(&mut command)?.success() {
             let failure = problem(
-                "the engine's `init` failed",
-                "correct what it reports above, and run again",
+                format!("`{} init` failed in the sandbox", self.name()),
+                "correct what it reports above, and run the command again",
             );
             return Err(match fs::read_to_string(errors) {
                 Ok(errors) => anyhow!("{}", errors.trim()).context(failure),
@@ -246,6 +242,27 @@ impl<'a> Engine<'a> {
         }
         self.stage.write(LOCK_FILE, text)
     }
+}
+
+/// OpenTofu takes over the providers in a state of Terraform's, but Terraform would go on looking
+/// for them in OpenTofu's registry.
+fn hand_states_to_terraform(folder: &Folder) -> Result<()> {
+    let [from, to] = [Product::OpenTofu, Product::Terraform]
+        .map(|product| format!("provider[\\\"{}/", product.registry()));
+    for file in folder.state_files()? {
+        let new = tempfile::NamedTempFile::new_in(folder.state())?;
+        fs::write(&new, fs::read_to_string(&file)?.replace(&from, &to))?;
+        new.persist(file)?;
+    }
+    Ok(())
+}
+
+/// The settings that keep state in the folder `state`. They are not JSON, in which only one of the
+/// engines takes `${` and `%{` for a template.
+fn local_backend(state: &Path) -> String {
+    let [file, folder] = [&state.join("terraform.tfstate"), state]
+        .map(|path| Expression::from(path.to_string_lossy().as_ref()));
+    format!("terraform {{\nbackend \"local\" {{\npath = {file}\nworkspace_dir = {folder}\n}}\n}}\n")
 }
 
 /// The size of a file and the time of its last change, which no program can set back.

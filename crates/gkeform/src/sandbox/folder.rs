@@ -1,7 +1,12 @@
 //! `.gkeform/`: everything that the sandbox keeps, in the hands of one command at a time.
 
 use super::processes::{MARK, Processes};
-use crate::{config, engine::workspace_in, problem::problem};
+use crate::{
+    config,
+    engine::{SELECTED_WORKSPACE, workspace_in},
+    problem::problem,
+    terminal::Progress,
+};
 use anyhow::{Context, Result, ensure};
 use std::{
     fs::{self, DirBuilder, File},
@@ -56,7 +61,8 @@ impl Folder {
             )
         })?;
         if lock.try_lock().is_err() {
-            eprintln!("Waiting for the other sandbox command in this folder to end");
+            let _progress =
+                Progress::announce("Waiting for the other sandbox command in this folder to end");
             lock.lock().context("cannot lock the sandbox")?;
         }
         let scratch = own.join("scratch");
@@ -94,6 +100,31 @@ impl Folder {
             "default" => self.state().join("terraform.tfstate"),
             name => self.state().join(name).join("terraform.tfstate"),
         }
+    }
+
+    /// The state of each workspace that has one.
+    pub fn state_files(&self) -> Result<Vec<PathBuf>> {
+        let mut files = vec![self.state().join("terraform.tfstate")];
+        for entry in fs::read_dir(self.state())? {
+            files.push(entry?.path().join("terraform.tfstate"));
+        }
+        files.retain(|file| file.is_file());
+        Ok(files)
+    }
+
+    /// Deletes all that the sandbox keeps, but for the providers and modules that it has downloaded.
+    pub fn reset(self) -> Result<()> {
+        let mut paths = vec![self.engine_data().join(SELECTED_WORKSPACE)];
+        // The state goes first. If this is cut short, the next reset finds the rest.
+        paths.extend([self.state(), self.emulator_data(), self.kubernetes_programs()]);
+        paths.extend([self.outputs(), self.home()]);
+        for path in paths {
+            let Ok(found) = fs::symlink_metadata(&path) else { continue };
+            let removed =
+                if found.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) };
+            removed.with_context(|| format!("cannot delete {}", path.display()))?;
+        }
+        Ok(())
     }
 
     pub fn home(&self) -> PathBuf {

@@ -69,7 +69,7 @@ impl GivenValues {
         let unusable = || {
             problem(
                 format!("{} holds no outputs", file.display()),
-                "pass what the engine's `output -json` or `state pull` prints for that state",
+                "pass what `terraform output -json` or `terraform state pull` prints for that state",
             )
         };
         let [document] =

@@ -14,19 +14,24 @@ mod given;
 mod lock;
 mod log;
 mod processes;
+mod program;
 mod rehearse;
 mod stage;
 mod stand_ins;
 mod unprotect;
 
-pub use engine::find as find_engine;
+pub use arguments::engine_commands;
 pub use processes::{WatchdogArgs, watch};
 
 use crate::{
     config::{MODULE_FILES, TEST_FILES},
-    engine::child::exit_code,
+    engine::{
+        child::exit_code,
+        words::{self, Word},
+    },
     loopback,
     problem::problem,
+    terminal::{Progress, say},
 };
 use allowed::Allowed;
 use anyhow::{Context, Result, ensure};
@@ -44,25 +49,42 @@ use std::{
     process::{Command, ExitCode},
 };
 
+const EXAMPLES: &str = "\
+Examples:
+  gkeform sandbox apply -auto-approve
+  gkeform sandbox --engine terraform plan -out=tfplan
+  gkeform sandbox reset
+
+The sandbox keeps its own state and clusters in .gkeform/. It never opens your real state, and it
+needs no credentials.";
+
 /// The arguments of `gkeform sandbox`.
 #[derive(clap::Args)]
-#[command(subcommand_negates_reqs = true, disable_help_subcommand = true)]
+#[command(subcommand_negates_reqs = true, disable_help_subcommand = true, after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     settings: Settings,
-    /// Let a destroy pass `deletion_protection`, `deletion_policy` and `prevent_destroy`
+    /// Let `destroy` ignore deletion_protection, deletion_policy and prevent_destroy, in the sandbox only
     #[arg(long)]
     unprotect: bool,
     #[command(subcommand)]
     action: Option<Action>,
-    /// What to run the engine with, such as `apply -auto-approve`
-    #[arg(required = true, allow_hyphen_values = true, trailing_var_arg = true)]
+    /// A Terraform or OpenTofu command with its flags, such as `apply -auto-approve`
+    #[arg(
+        value_name = "ARGS",
+        required = true,
+        allow_hyphen_values = true,
+        trailing_var_arg = true
+    )]
     engine_args: Vec<String>,
 }
 
 #[derive(clap::Subcommand)]
 enum Action {
     /// Run gcloud, kubectl or a script against this folder's emulator
+    #[command(
+        after_help = "Example:\n  gkeform sandbox exec -- gcloud container clusters list --project my-project"
+    )]
     Exec {
         /// The program and its arguments
         #[arg(required = true, allow_hyphen_values = true, trailing_var_arg = true)]
@@ -70,15 +92,18 @@ enum Action {
     },
     /// The same as `gkeform rehearse`
     Rehearse(rehearse::Args),
+    /// Delete the sandbox's state, emulated clusters and saved plans, to start again from nothing
+    #[command(after_help = "Example:\n  gkeform sandbox reset")]
+    Reset,
 }
 
 /// The arguments of `gkeform rehearse`.
 #[derive(clap::Args)]
 pub struct RehearseArgs {
     #[command(flatten)]
-    settings: Settings,
-    #[command(flatten)]
     rehearsal: rehearse::Args,
+    #[command(flatten)]
+    settings: Settings,
 }
 
 /// Rehearses a change, and gives the exit code.
@@ -98,8 +123,23 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     match &args.action {
         Some(Action::Exec { command }) => exec(command, &args.settings),
         Some(Action::Rehearse(rehearsal)) => rehearse::run(rehearsal, &args.settings),
-        None => run_engine(args),
+        Some(Action::Reset) => reset(Path::new(".")),
+        None => match words::folder_and_rest(&args.engine_args) {
+            // After `-chdir`, the parser takes every word for the engine's.
+            (folder, rest) if rest == [Word::Plain("reset".into())] => reset(&folder),
+            _ => run_engine(args),
+        },
     }
+}
+
+fn reset(real: &Path) -> Result<ExitCode> {
+    if real.is_dir() && !real.join(folder::NAME).exists() {
+        say("This folder has no sandbox, so there is nothing to reset.");
+    } else {
+        Folder::open(real)?.reset()?;
+        say("The sandbox's state, emulated clusters and saved plans are deleted.");
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
 fn run_engine(Args { engine_args, settings, unprotect, .. }: &Args) -> Result<ExitCode> {
@@ -107,13 +147,14 @@ fn run_engine(Args { engine_args, settings, unprotect, .. }: &Args) -> Result<Ex
     invocation.add_flags_from_environment()?;
     let destroys = invocation.is_destroy() && invocation.command != "plan";
     ensure!(!unprotect || destroys, unprotect::only_for_destroy());
-    let (program, given) = (engine::find()?, GivenValues::read(settings)?);
+    let given = GivenValues::read(settings)?;
     let is_test = invocation.command == "test";
     let endings = [&MODULE_FILES[..], if is_test { &TEST_FILES } else { &[] }].concat();
     let folder = Folder::open_configured(&invocation.folder, &endings)?;
     let words = invocation.words_for(&folder.outputs())?;
     let allowed = Allowed::new(&settings.allow);
     allowed.hold_saved_plans_to_it(&invocation, &folder.outputs())?;
+    let program = program::choose(settings.engine.as_deref(), &folder.real)?;
     let engine = Engine::prepare(program, &folder, &invocation, &[])?;
     if invocation.command == "init" {
         return Ok(ExitCode::SUCCESS);
@@ -138,7 +179,9 @@ fn run_engine(Args { engine_args, settings, unprotect, .. }: &Args) -> Result<Ex
     } else {
         Job::Describe
     };
+    let progress = Progress::show("Starting the providers");
     let front = stand_ins::start(&engine, job, &cloud.environment, &allowed, &given)?;
+    drop(progress);
     let mut command = match invocation.command.as_str() {
         "get" | "workspace" => engine.command_that_keeps_data(&cloud.environment),
         _ => engine.command(&cloud.environment),
@@ -150,9 +193,7 @@ fn run_engine(Args { engine_args, settings, unprotect, .. }: &Args) -> Result<Ex
         stand_ins::tell(&front.ledger(), &disarmed, &given, status.success());
     }
     if destroys && !unprotect && !status.success() {
-        eprintln!(
-            "hint: if protection is the cause, `gkeform sandbox --unprotect destroy` lifts it"
-        );
+        say("hint: if protection is the cause, `gkeform sandbox --unprotect destroy` lifts it");
     }
     Ok(exit_code(status))
 }
@@ -166,7 +207,7 @@ fn exec(words: &[OsString], settings: &Settings) -> Result<ExitCode> {
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).env_clear().envs(&cloud.environment);
     // An engine started here would refresh the real state against the emulator, and empty it.
-    command.env("TF_CLI_ARGS", "-run-the-engine-with-gkeform-sandbox-and-not-with-exec");
+    command.env("TF_CLI_ARGS", "-run-terraform-with-gkeform-sandbox-and-not-with-exec");
     let status = folder.processes.run(&mut command)?;
     cloud.name_refused_hosts();
     Ok(exit_code(status))

@@ -115,7 +115,9 @@ pub fn state_settings(file: &File) -> Vec<Edit> {
 
 /// Whether the engine would read or write this by itself.
 fn is_private(name: &str) -> bool {
-    [folder::NAME, DATA, LOCK_FILE, "crash.log"].contains(&name) || name.contains(".tfstate")
+    let state_endings = [".tfstate", ".backup", ".tfstate.d", ".tfstate.lock.info"];
+    let is_state = name.contains(".tfstate") && state_endings.iter().any(|it| name.ends_with(it));
+    is_state || [folder::NAME, DATA, LOCK_FILE, "crash.log"].contains(&name)
 }
 
 /// How many parents of `real` a relative path may reach: those within its Git checkout, and as many

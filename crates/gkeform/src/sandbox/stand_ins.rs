@@ -1,6 +1,7 @@
 //! Putting the front in the place of a configuration's providers, and saying what it stood in for.
 
 use super::{allowed::Allowed, disarm::Disarmed, engine::Engine, given::GivenValues};
+use crate::terminal::say;
 use crate::{
     config::Item,
     engine::log,
@@ -115,10 +116,8 @@ fn add_wanted(item: &Item, wanted: &mut BTreeMap<String, BTreeSet<Vec<String>>>)
 pub fn tell(ledger: &Ledger, disarmed: &Disarmed, given: &GivenValues, succeeded: bool) {
     let note = |start: &str, names: &BTreeSet<String>| {
         if !names.is_empty() {
-            eprintln!(
-                "note: {start} {}",
-                Vec::from_iter(names.iter().map(String::as_str)).join(", ")
-            );
+            let names = Vec::from_iter(names.iter().map(String::as_str)).join(", ");
+            say(format_args!("note: {start} {names}"));
         }
     };
     note("the sandbox ignores the provider's", &disarmed.ignored_arguments);
@@ -128,7 +127,7 @@ pub fn tell(ledger: &Ledger, disarmed: &Disarmed, given: &GivenValues, succeeded
     }
     note("the sandbox stood in for", &ledger.stood_in);
     if !succeeded && !ledger.stood_in.is_empty() {
-        eprintln!("hint: if a made-up value is the cause, give your own with `--values FILE`");
+        say("hint: if a made-up value is the cause, give your own with `--values FILE`");
     }
 }
 

@@ -1,6 +1,7 @@
 //! Deletes the trial's cluster, and nothing else.
 
-use super::{design::Design, report::Cleanup, terminal::say};
+use super::{design::Design, report::Cleanup};
+use crate::terminal::say;
 use gkeform_client::{Budget, Client, Error, Exchange, Method, Mutation, Traffic};
 use gkeform_model::{Target, json::JsonPath};
 use std::time::Duration;

@@ -16,28 +16,28 @@ pub struct Flags {
     /// The zone or region of the cluster. A zone is quicker
     #[arg(long, requires = "create", value_parser = parse_location)]
     location: Option<String>,
-    /// Its network, by name or link [default: default]
+    /// The cluster's network, by name or link [default: default]
     #[arg(long, requires = "create")]
     pub network: Option<String>,
-    /// Its subnetwork, by name or link [default: the one that GKE picks]
+    /// The cluster's subnetwork, by name or link [default: the one that GKE picks]
     #[arg(long, requires = "create")]
     pub subnetwork: Option<String>,
     /// A secondary range for its pods, which Shared VPC needs [default: a new /21]
     #[arg(long, value_name = "NAME", requires = "subnetwork")]
     pub pod_range: Option<String>,
-    /// The account of its nodes [default: Compute Engine's default account]
+    /// The service account of its nodes [default: Compute Engine's default account]
     #[arg(long, value_name = "EMAIL", requires = "create")]
     pub service_account: Option<String>,
     /// Give its nodes no external address
     #[arg(long, requires = "create")]
     private_nodes: bool,
-    /// A new file for the redacted recording [default: CLUSTER.json]
+    /// Where to save the requests and answers, with names and secrets removed [default: CLUSTER.json]
     #[arg(long, value_name = "FILE", requires = "create")]
     recording: Option<PathBuf>,
     /// Stop trying and clean up after this long
     #[arg(long, value_name = "TIME", default_value = "2h", value_parser = parse_duration, requires = "create")]
     pub timeout: Duration,
-    /// Do not ask
+    /// Create the cluster without asking first
     #[arg(long, requires = "create")]
     pub yes: bool,
 }

@@ -4,6 +4,7 @@
 
 mod assumptions;
 mod cleanup;
+mod consent;
 mod design;
 mod engine;
 mod fields;
@@ -13,11 +14,13 @@ mod render;
 mod report;
 mod signals;
 mod survey;
-mod terminal;
 mod trial;
 mod write_back;
 
-use crate::problem::problem;
+use crate::{
+    problem::problem,
+    terminal::{Progress, print_coloured, say},
+};
 use anyhow::{Context, Result, anyhow, ensure};
 use assumptions::Assumptions;
 use design::Design;
@@ -27,25 +30,24 @@ use gkeform_client::{Client, Traffic};
 use redact::Redactor;
 use report::{Cleanup, Report, TrialReport};
 use signals::Signals;
-use std::{
-    fs::File,
-    io::{self, Write},
-    panic::AssertUnwindSafe,
-    process::ExitCode,
-    sync::Arc,
-};
-use terminal::say;
+use std::{fs::File, io::Write, panic::AssertUnwindSafe, process::ExitCode, sync::Arc};
+
+const EXAMPLES: &str = "\
+Examples:
+  gkeform verify --project my-project
+  gkeform verify --project my-project --create --location us-central1-a";
 
 /// The arguments of `gkeform verify`.
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The project's id
+    /// The id of the Google Cloud project
     #[arg(long, value_parser = parse_project)]
     project: String,
     /// How to print the report
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: render::Format,
-    /// Also try gkeform's assumptions on one small cluster, and then delete it. This costs money
+    /// Also create one small cluster, test gkeform's assumptions about GKE on it, and delete it. This costs money
     #[arg(long, requires = "location")]
     create: bool,
     #[command(flatten)]
@@ -70,13 +72,11 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let report = runtime.block_on(verify(args))?;
     // A report that cannot be printed must not hide the code for a cluster that is left.
-    match io::stdout().write_all(render::render(&report, args.format).as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            say(format_args!("error: cannot print the report: {error}"));
-            Ok(Report { has_failed: true, ..report }.outcome().into())
-        }
-        _ => Ok(report.outcome().into()),
+    if let Err(error) = print_coloured(&render::render(&report, args.format)) {
+        say(format_args!("error: cannot print the report: {}", error.root_cause()));
+        return Ok(Report { has_failed: true, ..report }.outcome().into());
     }
+    Ok(report.outcome().into())
 }
 
 async fn verify(args: &Args) -> Result<Report> {
@@ -87,11 +87,14 @@ async fn verify(args: &Args) -> Result<Report> {
         say(design.announcement());
         if !args.trial.yes {
             let declined = problem("nothing was created", "answer `yes`, or leave `--create` out");
-            ensure!(terminal::agrees()?, declined);
+            ensure!(consent::agrees()?, declined);
         }
     }
+    let progress = Progress::show("Reading the project's clusters");
     let mut report = survey::of_project(&process, &args.project).await?;
+    drop(progress);
     if let Some(design) = &design {
+        let _progress = Progress::show("Working on the trial cluster");
         run_trial(engine, process.client(), design, &mut report).await?;
     }
     Ok(report)

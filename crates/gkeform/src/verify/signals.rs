@@ -1,6 +1,6 @@
 //! What ends a trial early, and what ends even its clean-up.
 
-use super::terminal::say;
+use crate::terminal::say;
 use std::{io, time::Duration};
 use tokio_util::sync::CancellationToken;
 

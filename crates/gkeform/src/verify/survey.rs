@@ -5,10 +5,9 @@ use super::{
     engine::{Process, as_error, changed_arguments, table_of},
     fields,
     report::{BrokenRule, Loss, LostValue, Report, Resource},
-    terminal::say,
     write_back::lost_arguments,
 };
-use crate::problem::problem;
+use crate::{problem::problem, terminal::say};
 use anyhow::{Context, Result};
 use gkeform_client::Budget;
 use gkeform_gke::{Facts, Kind, analyze, common::find_pool};

@@ -6,8 +6,8 @@ use super::{
     engine::{Engine, Process, as_error, changed_arguments},
     report::{Resource, Verdict},
     survey,
-    terminal::say,
 };
+use crate::terminal::say;
 use anyhow::{Context, Result, bail, ensure};
 use gkeform_client::{Budget, Error, Exchange, Method, Mutation};
 use gkeform_gke::{ChangeSet, EventKind, Facts, Kind, Notes, Work, analyze};

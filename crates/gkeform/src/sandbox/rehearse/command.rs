@@ -17,14 +17,15 @@ use crate::{
         arguments::Invocation,
         cloud::{Cloud, Settings},
         disarm,
-        engine::{self, Engine},
+        engine::Engine,
         folder::Folder,
         given::GivenValues,
-        log,
+        log, program,
         stand_ins::{self, Job},
     },
     secrets::Secrets,
     state,
+    terminal::say,
 };
 use anyhow::Result;
 use gkeform_emulator::Options;
@@ -36,12 +37,19 @@ use std::{
     process::ExitCode,
 };
 
+const EXAMPLE: &str = "\
+Example:
+  terraform state pull | gkeform rehearse --state - --fail-on replacement
+
+The exit code is 3 if --fail-on matches, 1 if the plan or the apply fails, and 0 otherwise.";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLE)]
 pub struct Args {
-    /// The output of the engine's `state pull`, or `-` for standard input
+    /// The output of `terraform state pull`. Use `-` for standard input
     #[arg(long, value_name = "FILE")]
     state: PathBuf,
-    /// The output of `gcloud container clusters describe` or `list`, for what is to be imported
+    /// Describes clusters that the change imports: the output of `gcloud container clusters describe` or `list`
     #[arg(long, value_name = "FILE")]
     clusters: Vec<PathBuf>,
     #[command(flatten)]
@@ -83,8 +91,8 @@ fn make_report(args: &Args, settings: &Settings, secrets: &mut Secrets) -> Resul
     let mut invocation = Invocation::parse(&[&["plan".to_owned()], &args.plan_flags[..]].concat())?;
     invocation.add_planning_flags_from_environment()?;
     invocation.drop_flags(&["detailed-exitcode", "out"]);
-    let program = engine::find()?;
     let folder = Folder::open_configured(&invocation.folder, &MODULE_FILES)?;
+    let program = program::choose(settings.engine.as_deref(), &folder.real)?;
     invocation.keep_piped_variables(&folder.scratch())?;
 
     let copy = StateCopy::new(document, &folder.real)?;
@@ -191,7 +199,7 @@ impl Input<'_> {
         rehearsal.stood_in = ledger.stood_in.iter().cloned().collect();
         if rehearsal.succeeded {
             for unused in stand_ins::unused(&ledger, given) {
-                eprintln!("note: nothing in this rehearsal fits {unused}");
+                say(format_args!("note: nothing in this rehearsal fits {unused}"));
             }
         } else {
             rehearsal.refused_hosts = cloud.refused_hosts();

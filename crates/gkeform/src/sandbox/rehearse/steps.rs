@@ -6,6 +6,7 @@ use crate::{
     review::Locator,
     sandbox::{arguments::Invocation, engine::Engine},
     secrets::Secrets,
+    terminal::Progress,
 };
 use anyhow::Result;
 use gkeform_front::is_gke;
@@ -50,6 +51,7 @@ impl Steps<'_> {
         let mut plan = [&invocation.words_for(&folder.outputs())?[..], &quiet].concat();
         let out = [OsString::from("-out="), stage.clear(PLAN)?.into()].into_iter().collect();
         let mut shown = None;
+        let progress = Progress::announce("Planning against copies of your clusters");
         if self.step(&[&plan[..], &[out]].concat(), rehearsal)?.is_some() {
             shown = self.output_of(&["show", "-json", PLAN].map(Into::into), rehearsal)?;
         }
@@ -70,6 +72,8 @@ impl Steps<'_> {
         Locator::of_rehearsal(&folder.real, &folder.engine_data(), &self.engine.program)
             .fill(&mut report.findings, &shown);
 
+        drop(progress);
+
         // The engine writes the whole state after each deletion, and no cluster sees these.
         let deleted = shown.resource_changes.iter().filter(|change| {
             change.action() == Action::Delete
@@ -85,7 +89,11 @@ impl Steps<'_> {
         // The saved plan is not applied, since the engines differ in which variables it then takes.
         let flags = invocation.planning_flags().into_iter().map(OsString::from);
         let apply = ["apply", "-auto-approve"].map(OsString::from).into_iter().chain(flags);
-        if self.step(&apply.chain(quiet).collect::<Vec<_>>(), rehearsal)?.is_some() {
+        let progress = Progress::announce("Applying to the copies");
+        let applied = self.step(&apply.chain(quiet).collect::<Vec<_>>(), rehearsal)?;
+        drop(progress);
+        if applied.is_some() {
+            let _progress = Progress::announce("Planning again, to see whether changes remain");
             // The apply has made the replacements that `-replace` asked for. With those flags, the
             // next plan would never be empty.
             plan.retain(|word| !word.to_string_lossy().starts_with("-replace="));
@@ -98,6 +106,7 @@ impl Steps<'_> {
 
     /// The engine's graph of the configuration, if it can draw one.
     pub fn graph(&self, invocation: &Invocation) -> Result<Option<String>> {
+        let _progress = Progress::show("Tracing the values that the sandbox made up");
         let mut words = vec!["graph".into(), "-type=plan".into()];
         let drawing = self.output_of(&words, &mut Rehearsal::default())?;
         if drawing.is_some() {
@@ -132,7 +141,8 @@ impl Steps<'_> {
             let lines = other.lines().filter(|line| !line.starts_with('{'));
             // The engine wraps its lines, which could split a secret where it holds a space.
             let words: Vec<_> = lines.flat_map(str::split_whitespace).collect();
-            rehearsal.errors.push(format!("The engine ended with {status}. {}", words.join(" ")));
+            let name = self.engine.name();
+            rehearsal.errors.push(format!("`{name}` ended with {status}. {}", words.join(" ")));
         }
         Ok(None)
     }

@@ -1,17 +1,8 @@
-//! Talking to the person who runs the command.
+//! Asking the user before a trial costs them money.
 
 use crate::problem::problem;
 use anyhow::{Result, ensure};
-use std::{
-    fmt::Display,
-    io::{self, IsTerminal, Write},
-};
-
-/// Prints a line on standard error. `eprintln` would panic once the terminal is gone, and the
-/// clean-up has to go on then.
-pub fn say(line: impl Display) {
-    _ = writeln!(io::stderr(), "{line}");
-}
+use std::io::{self, IsTerminal, Write};
 
 /// Asks whether to go ahead.
 pub fn agrees() -> Result<bool> {

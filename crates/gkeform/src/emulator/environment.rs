@@ -1,0 +1,50 @@
+//! The shell commands that send a client's every request to an emulator, or to a refusal.
+
+use crate::loopback;
+use anyhow::Result;
+use std::{
+    env,
+    net::{Ipv4Addr, Ipv6Addr, SocketAddr},
+};
+
+/// Against the emulator, a real state's resources seem to be gone, and an apply would write that
+/// down. In a workspace of its own, Terraform never opens the real state.
+const WORKSPACE: &str = "gkeform-emulator";
+
+/// What a user has to know before pasting the commands.
+pub const ADVICE: &str = "\
+In that shell, every request goes to the emulator or is refused, so run `terraform init` first.
+State is kept apart, in the workspace gkeform-emulator. For a folder that has a backend, use
+`gkeform sandbox` instead.";
+
+/// An address at which a client reaches an emulator that listens on `address`.
+pub fn reachable(mut address: SocketAddr) -> SocketAddr {
+    if address.ip() == Ipv4Addr::UNSPECIFIED {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    } else if address.ip() == Ipv6Addr::UNSPECIFIED {
+        address.set_ip(Ipv6Addr::LOCALHOST.into());
+    }
+    address
+}
+
+/// An `export` line for each variable. The emulator's own port is also the proxy and the metadata
+/// server, and refuses in both roles.
+pub fn exports(address: SocketAddr) -> Result<String> {
+    let address = reachable(address);
+    let mut variables = loopback::redirections(&format!("http://{address}"), address);
+    variables.insert("CLOUDSDK_AUTH_ACCESS_TOKEN".into(), loopback::TOKEN.into());
+    variables.insert("GOOGLE_IMPERSONATE_SERVICE_ACCOUNT".into(), String::new());
+    variables.insert("TF_WORKSPACE".into(), WORKSPACE.into());
+    // The user's own gcloud settings may name another proxy, and `get-credentials` would write over
+    // the kubeconfig entry of a real cluster with the same name.
+    let own = env::home_dir().unwrap_or_default().join(".cache/gkeform/emulator");
+    for (name, file) in [("CLOUDSDK_CONFIG", "gcloud"), ("KUBECONFIG", loopback::KUBECONFIG)] {
+        variables.insert(name.into(), own.join(file).to_string_lossy().into_owned());
+    }
+
+    let mut lines = String::new();
+    for (name, value) in variables {
+        lines += &format!("export {name}={}\n", shlex::try_quote(&value)?);
+    }
+    Ok(lines)
+}
