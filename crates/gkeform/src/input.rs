@@ -11,7 +11,7 @@ use std::{
 };
 
 /// The limit for a file that is parsed whole.
-const SIZE_LIMIT: u64 = 512 << 20;
+pub const SIZE_LIMIT: u64 = 512 << 20;
 
 /// The bytes of `path`, or of standard input for `-`.
 ///
@@ -69,9 +69,16 @@ pub fn read_text(path: &Path) -> Result<String> {
 /// # Errors
 /// As [`read_text`], or the text is neither.
 pub fn read_documents(path: &Path) -> Result<Vec<Value>> {
-    let text = read_text(path)?;
+    parse_documents(&read_text(path)?, path)
+}
+
+/// The documents in the `text` of `path`.
+///
+/// # Errors
+/// It is neither JSON nor YAML.
+pub fn parse_documents(text: &str, path: &Path) -> Result<Vec<Value>> {
     let documents = if text.trim_start().starts_with(['{', '[']) {
-        serde_json::Deserializer::from_str(&text)
+        serde_json::Deserializer::from_str(text)
             .into_iter()
             .collect::<Result<_, _>>()
             .map_err(anyhow::Error::new)
@@ -96,7 +103,7 @@ pub fn read_documents(path: &Path) -> Result<Vec<Value>> {
                 max_total_scalar_bytes: SIZE_LIMIT as usize,
             },
         };
-        serde_saphyr::from_multiple_with_options(&text, options).map_err(|error| anyhow!("{error}"))
+        serde_saphyr::from_multiple_with_options(text, options).map_err(|error| anyhow!("{error}"))
     };
     let hint = "pass the command's output as it is, as JSON or YAML";
     documents.with_context(|| problem(format!("cannot parse {}", path.display()), hint))

@@ -23,7 +23,11 @@ pub fn code_block(page: &str, language: &str, text: &str) -> Result<String> {
     Ok(blocks.remove(0))
 }
 
-fn code_blocks(page: &str, language: &str) -> Result<Vec<String>> {
+/// The code blocks of a page that are in this language.
+///
+/// # Errors
+/// The page cannot be read, or has none.
+pub fn code_blocks(page: &str, language: &str) -> Result<Vec<String>> {
     let text = fs::read_to_string(checkout().join(page)).with_context(|| format!("no {page}"))?;
     let fence = format!("```{language}\n");
     let starts = text.split(&fence).skip(1);

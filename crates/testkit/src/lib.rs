@@ -17,7 +17,7 @@ mod workspace;
 pub use agreement::disagreements;
 pub use backend::HttpBackend;
 pub use build::{binary, build, cargo, checkout, sha256, use_binaries_in};
-pub use docs::{code_block, hcl_blocks};
+pub use docs::{code_block, code_blocks, hcl_blocks};
 pub use gkeform_emulator::{Emulator, Options, Speed};
 pub use module_inputs::{Input, module_inputs};
 pub use plan::Plan;

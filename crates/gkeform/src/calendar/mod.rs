@@ -6,7 +6,6 @@ mod outlook;
 mod sources;
 
 use crate::{
-    input::read_documents,
     problem::problem,
     terminal::{print, print_coloured},
 };
@@ -28,7 +27,7 @@ Examples:
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A plan or state as JSON, or gcloud's description of clusters as JSON or YAML. Use `-` for standard input
+    /// A saved plan, a plan or state as JSON, or gcloud's description of clusters as JSON or YAML. Use `-` for standard input
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// The time zone to show, such as Europe/Berlin [default: this machine's]
@@ -66,8 +65,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let view = View::new(args.time_zone.as_deref(), args.from, args.days)?;
     let mut outlooks = Vec::new();
     for file in &args.files {
-        let found = sources::clusters(&read_documents(file)?)?;
-        let hint = "pass the output of `terraform show -json`, `terraform state pull` or `gcloud container clusters describe`";
+        let found = sources::read(file)?;
+        let hint = "pass a saved plan, or the output of `terraform state pull` or `gcloud container clusters describe`";
         ensure!(
             !found.is_empty(),
             problem(format!("{} holds no GKE cluster", file.display()), hint)

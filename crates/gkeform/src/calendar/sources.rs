@@ -1,6 +1,6 @@
 //! Finds clusters and their maintenance policies in plans, states and gcloud's output.
 
-use crate::problem::problem;
+use crate::{input, problem::problem, review};
 use anyhow::{Result, ensure};
 use gkeform_gke::{Kind, from_state::maintenance_policy};
 use gkeform_model::json::JsonPath;
@@ -10,7 +10,7 @@ use gkeform_value::{
     state::State,
 };
 use serde_json::Value as Json;
-use std::fmt;
+use std::{fmt, path::Path};
 
 /// Which cluster a policy belongs to.
 pub struct Identity {
@@ -52,14 +52,22 @@ pub fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
 }
 
-/// Each cluster with its `maintenancePolicy`.
-pub fn clusters(documents: &[Json]) -> Result<Vec<(Identity, Json)>> {
+/// Each cluster in `file`, with its `maintenancePolicy`.
+pub fn read(file: &Path) -> Result<Vec<(Identity, Json)>> {
+    let bytes = input::read_bytes(file, input::SIZE_LIMIT)?;
+    if review::is_archive(&bytes) {
+        return with_policies(planned_clusters(review::parse_plan(&bytes, file)?.plan)?);
+    }
+    clusters(&input::parse_documents(&input::decode(&bytes, file)?, file)?)
+}
+
+fn clusters(documents: &[Json]) -> Result<Vec<(Identity, Json)>> {
     let mut found = Vec::new();
     for document in documents {
         if let Some(list) = document.as_array().or(document.at("clusters").as_array()) {
             found.extend(clusters(list)?);
         } else if document.has("terraform_version") || document.has("resources") {
-            found.extend(from_engine(document)?);
+            found.extend(with_policies(cluster_resources(document)?)?);
         } else if document.has("name")
             && ["maintenancePolicy", "currentMasterVersion"].iter().any(|field| document.has(field))
         {
@@ -72,9 +80,9 @@ pub fn clusters(documents: &[Json]) -> Result<Vec<(Identity, Json)>> {
     Ok(found)
 }
 
-fn from_engine(document: &Json) -> Result<Vec<(Identity, Json)>> {
+fn with_policies(resources: Vec<(String, Value)>) -> Result<Vec<(Identity, Json)>> {
     let mut found = Vec::new();
-    for (address, attributes) in cluster_resources(document)? {
+    for (address, attributes) in resources {
         let cluster = Identity::of_resource(address, &attributes);
         let block = attributes.get("maintenance_policy").first();
         ensure!(
@@ -99,18 +107,24 @@ fn cluster_resources(document: &Json) -> Result<Vec<(String, Value)>> {
             }
         }
     } else if document.has("resource_changes") || document.has("planned_values") {
-        for change in Plan::from_json(document)?.resource_changes {
-            if change.type_name == Kind::Cluster.type_name() {
-                let after = change.after()?;
-                if !after.is_null() {
-                    found.push((change.address, after));
-                }
-            }
-        }
+        found = planned_clusters(Plan::from_json(document)?)?;
     } else {
         for instance in ShownState::from_json(document)?.instances {
             if instance.type_name == Kind::Cluster.type_name() {
                 found.push((instance.address, instance.attributes.value()?));
+            }
+        }
+    }
+    Ok(found)
+}
+
+fn planned_clusters(plan: Plan) -> Result<Vec<(String, Value)>> {
+    let mut found = Vec::new();
+    for change in plan.resource_changes {
+        if change.type_name == Kind::Cluster.type_name() {
+            let after = change.after()?;
+            if !after.is_null() {
+                found.push((change.address, after));
             }
         }
     }

@@ -12,7 +12,7 @@ mod settings;
 
 pub use command::{Args, run};
 pub use places::Locator;
-pub use plan_file::{PlanFile, read as read_plan};
+pub use plan_file::{PlanFile, parse as parse_plan, read as read_plan};
 pub(crate) use repository::name_of;
 pub(crate) use saved::{changes_gke, is_archive};
 pub use settings::switches_in;

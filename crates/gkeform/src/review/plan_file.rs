@@ -31,17 +31,24 @@ pub struct PlanFile {
 /// # Errors
 /// It cannot be read, is over 2 GiB, or is anything else.
 pub fn read(path: &Path) -> Result<PlanFile> {
-    let refuse = |what: &str, hint: &str| problem(format!("{} {what}", name_of(path)), hint);
-    ensure!(path == "-" || !path.is_dir(), refuse("is a folder", mistakes::HOW_TO_PLAN));
-    let bytes = input::read_bytes(path, SIZE_LIMIT)?;
-    if saved::is_archive(&bytes) {
-        let (plan, state, snapshot) = saved::read(&bytes)
-            .map_err(|refusal: saved::Refusal| refuse(&refusal.to_string(), refusal.hint()))?;
-        let is_sealed = run::is_sealed(&bytes);
+    ensure!(path == "-" || !path.is_dir(), refusal(path, "is a folder", mistakes::HOW_TO_PLAN));
+    parse(&input::read_bytes(path, SIZE_LIMIT)?, path)
+}
+
+/// The plan in the `bytes` of `path`.
+///
+/// # Errors
+/// They are neither a saved plan nor its JSON.
+pub fn parse(bytes: &[u8], path: &Path) -> Result<PlanFile> {
+    let refuse = |what: &str, hint: &str| refusal(path, what, hint);
+    if saved::is_archive(bytes) {
+        let (plan, state, snapshot) = saved::read(bytes)
+            .map_err(|cause: saved::Refusal| refuse(&cause.to_string(), cause.hint()))?;
+        let is_sealed = run::is_sealed(bytes);
         return Ok(PlanFile { plan, state: Some(state), snapshot: Some(snapshot), is_sealed });
     }
 
-    let (text, is_malformed) = input::decode_lossily(run::without_seal_in_front(&bytes));
+    let (text, is_malformed) = input::decode_lossily(run::without_seal_in_front(bytes));
     let read = Plan::parse_types(&text, &TYPES);
     let (what, hint) = match read {
         Ok(_) if is_malformed => mistakes::wrong_encoding(),
@@ -56,6 +63,10 @@ pub fn read(path: &Path) -> Result<PlanFile> {
 /// For a plan that has been read, and whose values then turn out to be unusable.
 pub fn unusable(path: &Path, error: &ReadError) -> Problem {
     let (what, hint) = mistakes::unreadable(error);
+    refusal(path, &what, hint)
+}
+
+fn refusal(path: &Path, what: &str, hint: &str) -> Problem {
     problem(format!("{} {what}", name_of(path)), hint)
 }
 

@@ -18,6 +18,10 @@ impl Allowed {
         )
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// `name` is the address of a block, or the name of a test file.
     pub fn has(&self, name: &str) -> bool {
         self.0.contains(name)

@@ -49,16 +49,19 @@ const REFUSED_FLAGS: [&str; 13] = [
     "state-out",
 ];
 
-/// The sandbox's options, which people also put after the command.
-const OWN_OPTIONS: [&str; 12] = [
+/// The options of the sandbox and of a rehearsal, which people also put after the command.
+const OWN_OPTIONS: [&str; 15] = [
     "allow",
+    "clusters",
     "disabled-rules",
     "engine",
-    "kubernetes-bin",
-    "merged-pool-updates",
+    "fail-on",
+    "format",
     "keep-env",
     "kubernetes",
+    "kubernetes-bin",
     "latency",
+    "merged-pool-updates",
     "remote-state",
     "speed",
     "unprotect",
@@ -142,7 +145,7 @@ impl Invocation {
                 (_, Word::Flag(name, _)) if OWN_OPTIONS.contains(&name.as_str()) => {
                     bail!(problem(
                         format!("--{name} is an option of gkeform, not of Terraform or OpenTofu"),
-                        format!("put it before `{command}` and the flags that go with that")
+                        "move it to the left: gkeform's options go before any command or flag for Terraform"
                     ))
                 }
                 _ => {}

@@ -18,7 +18,6 @@ use crate::{
 use anyhow::{Context, Result, anyhow};
 use gkeform_front::{Installed, REMOTE_STATE_SOURCE};
 use gkeform_plugin::{Protocol, Relay};
-use hcl_edit::expr::Expression;
 use serde_json::{Value, json};
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -260,9 +259,22 @@ fn hand_states_to_terraform(folder: &Folder) -> Result<()> {
 /// The settings that keep state in the folder `state`. They are not JSON, in which only one of the
 /// engines takes `${` and `%{` for a template.
 fn local_backend(state: &Path) -> String {
-    let [file, folder] = [&state.join("terraform.tfstate"), state]
-        .map(|path| Expression::from(path.to_string_lossy().as_ref()));
+    let [file, folder] = [&state.join("terraform.tfstate"), state].map(hcl_string);
     format!("terraform {{\nbackend \"local\" {{\npath = {file}\nworkspace_dir = {folder}\n}}\n}}\n")
+}
+
+/// `path` in quotes. HCL's own `$${` cannot spell every run of such signs, so they are all escaped
+/// by their numbers.
+fn hcl_string(path: &Path) -> String {
+    let mut text = String::new();
+    for character in path.to_string_lossy().chars() {
+        if character.is_ascii_control() || "$%\"\\".contains(character) {
+            text += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            text.push(character);
+        }
+    }
+    format!("\"{text}\"")
 }
 
 /// The size of a file and the time of its last change, which no program can set back.

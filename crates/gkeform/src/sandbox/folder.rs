@@ -1,12 +1,7 @@
 //! `.gkeform/`: everything that the sandbox keeps, in the hands of one command at a time.
 
 use super::processes::{MARK, Processes};
-use crate::{
-    config,
-    engine::{SELECTED_WORKSPACE, workspace_in},
-    problem::problem,
-    terminal::Progress,
-};
+use crate::{config, engine::workspace_in, problem::problem, terminal::Progress};
 use anyhow::{Context, Result, ensure};
 use std::{
     fs::{self, DirBuilder, File},
@@ -112,19 +107,9 @@ impl Folder {
         Ok(files)
     }
 
-    /// Deletes all that the sandbox keeps, but for the providers and modules that it has downloaded.
-    pub fn reset(self) -> Result<()> {
-        let mut paths = vec![self.engine_data().join(SELECTED_WORKSPACE)];
-        // The state goes first. If this is cut short, the next reset finds the rest.
-        paths.extend([self.state(), self.emulator_data(), self.kubernetes_programs()]);
-        paths.extend([self.outputs(), self.home()]);
-        for path in paths {
-            let Ok(found) = fs::symlink_metadata(&path) else { continue };
-            let removed =
-                if found.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) };
-            removed.with_context(|| format!("cannot delete {}", path.display()))?;
-        }
-        Ok(())
+    /// A file that is there if a command has acted under `--allow` since the last reset.
+    pub fn mark_of_real_things(&self) -> PathBuf {
+        self.own.join("has-real-things")
     }
 
     pub fn home(&self) -> PathBuf {

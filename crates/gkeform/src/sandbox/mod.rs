@@ -16,6 +16,7 @@ mod log;
 mod processes;
 mod program;
 mod rehearse;
+mod reset;
 mod stage;
 mod stand_ins;
 mod unprotect;
@@ -123,23 +124,15 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     match &args.action {
         Some(Action::Exec { command }) => exec(command, &args.settings),
         Some(Action::Rehearse(rehearsal)) => rehearse::run(rehearsal, &args.settings),
-        Some(Action::Reset) => reset(Path::new(".")),
+        Some(Action::Reset) => reset::run(Path::new(".")).map(|()| ExitCode::SUCCESS),
         None => match words::folder_and_rest(&args.engine_args) {
             // After `-chdir`, the parser takes every word for the engine's.
-            (folder, rest) if rest == [Word::Plain("reset".into())] => reset(&folder),
+            (folder, rest) if rest == [Word::Plain("reset".into())] => {
+                reset::run(&folder).map(|()| ExitCode::SUCCESS)
+            }
             _ => run_engine(args),
         },
     }
-}
-
-fn reset(real: &Path) -> Result<ExitCode> {
-    if real.is_dir() && !real.join(folder::NAME).exists() {
-        say("This folder has no sandbox, so there is nothing to reset.");
-    } else {
-        Folder::open(real)?.reset()?;
-        say("The sandbox's state, emulated clusters and saved plans are deleted.");
-    }
-    Ok(ExitCode::SUCCESS)
 }
 
 fn run_engine(Args { engine_args, settings, unprotect, .. }: &Args) -> Result<ExitCode> {
@@ -172,6 +165,9 @@ fn run_engine(Args { engine_args, settings, unprotect, .. }: &Args) -> Result<Ex
     }
     let cloud = Cloud::start(options, &folder, settings)?;
     let is_acting = invocation.configures_providers();
+    if !allowed.is_empty() && ["apply", "import"].contains(&invocation.command.as_str()) {
+        fs::write(folder.mark_of_real_things(), "")?;
+    }
     let job = if is_test {
         Job::Test
     } else if is_acting {

@@ -10,7 +10,8 @@ use crate::{
 };
 use anyhow::{Context, Result};
 use std::{
-    fs,
+    fs::{self, DirEntry},
+    io,
     os::unix::fs::symlink,
     path::{Path, PathBuf},
 };
@@ -40,7 +41,7 @@ impl Stage {
             for entry in fs::read_dir(original).into_iter().flatten().flatten() {
                 let name = entry.file_name();
                 if Some(name.as_os_str()) != next && !is_private(&name.to_string_lossy()) {
-                    symlink(entry.path(), dir.join(name))?;
+                    link_into(&dir, &entry)?;
                 }
             }
         }
@@ -94,8 +95,7 @@ impl Stage {
                 fs::remove_file(&place)?;
                 fs::create_dir(&place)?;
                 for entry in fs::read_dir(original)? {
-                    let entry = entry?;
-                    symlink(entry.path(), place.join(entry.file_name()))?;
+                    link_into(&place, &entry?)?;
                 }
             }
             fs::create_dir_all(&place)?;
@@ -104,6 +104,22 @@ impl Stage {
         _ = fs::remove_file(&place).or_else(|_| fs::remove_dir_all(&place));
         Ok(place)
     }
+}
+
+/// Makes one of the user's files or folders appear in a `folder` of the stage.
+fn link_into(folder: &Path, entry: &DirEntry) -> io::Result<()> {
+    let place = folder.join(entry.file_name());
+    let name = entry.file_name().to_string_lossy().into_owned();
+    // The engine passes over a folder called `old.tf`, but takes a link of that name for a file.
+    let is_named_like_a_file = name.contains(".tf") || name.contains(".tofu");
+    if !is_named_like_a_file || !entry.file_type()?.is_dir() {
+        return symlink(entry.path(), place);
+    }
+    fs::create_dir(&place)?;
+    for inner in fs::read_dir(entry.path()).into_iter().flatten() {
+        link_into(&place, &inner?)?;
+    }
+    Ok(())
 }
 
 /// The edits that take the backend and its like out of a file of the root module.

@@ -129,8 +129,10 @@ fn a_plan_a_state_and_the_api_give_the_same_calendar() -> Result<()> {
     let shown = workspace.run(&["show", "-json"])?.json()?;
     let open = json!([{"start": "2027-03-20T03:00:00Z", "end": "2027-03-20T07:00:00Z"},
         {"start": "2027-03-22T03:00:00Z", "end": "2027-03-22T07:00:00Z"}]);
-    for input in [plan, shown, workspace.state()?, emulator.clusters().into()] {
-        let printed = calendar(input.to_string(), "--days 3 --format json")?.success()?.json()?;
+    let documents = [plan, shown, workspace.state()?, emulator.clusters().into()];
+    let saved_plan = fs::read(workspace.dir().join("saved.tfplan"))?;
+    for input in documents.map(|it| it.to_string().into_bytes()).into_iter().chain([saved_plan]) {
+        let printed = calendar(input, "--days 3 --format json")?.success()?.json()?;
         assert_eq!(printed["clusters"].as_array().map(Vec::len), Some(1));
         assert_eq!(printed["clusters"][0]["open"], open);
     }

@@ -1,6 +1,7 @@
 //! End-to-end tests: the real binaries, run by the real engines against the emulator.
 
 mod calendar;
+mod command_line;
 mod emulator;
 mod field_reports;
 mod front;
@@ -8,6 +9,7 @@ mod functions;
 mod harmless;
 mod install;
 mod losses;
+mod manual;
 mod messages;
 mod migration;
 mod module;
@@ -20,6 +22,7 @@ mod rehearse;
 mod review;
 mod run;
 mod sandbox;
+mod sandbox_folders;
 mod scenarios;
 mod site;
 mod verify;

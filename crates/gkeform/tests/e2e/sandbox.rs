@@ -33,7 +33,8 @@ fn relative_paths_mirrors_and_variables_work_and_init_follows_the_configuration(
         let apply = || folder.sandbox(&APPLY)?.env("TF_VAR_b", "b").succeed();
         assert!(apply()?.stderr.contains("Initialising"));
         let all = folder.sandbox(&["output", "-raw", "all"])?.succeed()?;
-        assert_eq!((all.stdout.as_str(), all.stderr.as_str()), ("a b net site test", ""));
+        assert_eq!(all.stdout, "a b net site test");
+        assert!(all.stderr.lines().all(|line| line.starts_with("Using ")), "{}", all.stderr);
 
         folder.write("more.tf", r#"resource "random_pet" "new" {}"#)?;
         assert!(apply()?.text().contains("1 added"));

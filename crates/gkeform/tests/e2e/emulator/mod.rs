@@ -3,6 +3,7 @@
 mod command;
 #[cfg(target_os = "linux")]
 pub mod dns_endpoint;
+mod environment;
 mod gcloud;
 mod kubernetes;
 mod official;
