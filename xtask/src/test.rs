@@ -6,11 +6,12 @@ use std::{path::PathBuf, process::Command, time::Instant};
 
 type Step = fn() -> Result<()>;
 
-const STEPS: [(&str, Step); 8] = [
+const STEPS: [(&str, Step); 9] = [
     ("rustfmt", || cargo().args(["fmt", "--all", "--check"]).show()),
     ("engine fmt", engine_fmt),
     ("tflint", tflint),
     ("shellcheck", || Command::new(tools::shellcheck()?).arg(checkout().join(".ci/run")).show()),
+    ("page script", page_script),
     ("CI files", crate::ci_files::lint),
     ("generated files", || {
         Command::new(std::env::current_exe()?).args(["generate", "--check"]).show()
@@ -42,6 +43,16 @@ fn tests() -> Result<()> {
     let flags =
         ["test", "--workspace", "--no-fail-fast", "--", &format!("--test-threads={threads}")];
     cargo().args(flags).show()
+}
+
+/// Checks the format, the lints and the types of the workspace's one piece of JavaScript.
+fn page_script() -> Result<()> {
+    let script = checkout().join("crates/emulator/src/page/refresh.js");
+    for check in [&["fmt", "--check"][..], &["lint"], &["check"]] {
+        let mut deno = Command::new(tools::deno()?);
+        deno.env("DENO_NO_UPDATE_CHECK", "1").args(check).arg(&script).show()?;
+    }
+    Ok(())
 }
 
 fn hcl_folders() -> impl Iterator<Item = PathBuf> {

@@ -6,11 +6,11 @@ use crate::{
     server::Server,
 };
 use axum::{
-    Json, Router,
+    Extension, Json, Router,
     body::{Body, to_bytes},
     extract::State,
     http::{HeaderMap, StatusCode, header, request::Parts, uri::Authority},
-    response::{Html, IntoResponse, Response},
+    response::{IntoResponse, Response},
     serve::ListenerExt,
 };
 use gkeform_model::{Code, emulator::DISABLED_RULES_HEADER};
@@ -29,12 +29,12 @@ const OWN_DOMAINS: [&str; 5] = [".localhost", ".local", ".internal", ".svc", ".g
 /// Serves on the current runtime for as long as that lives.
 pub fn spawn(listener: TcpListener, server: Arc<Server>) -> io::Result<()> {
     listener.set_nonblocking(true)?;
+    let address = Extension(listener.local_addr()?);
     // Without `nodelay` a connection is slower but still works, so a failure to set it is ignored.
     let listener =
         tokio::net::TcpListener::from_std(listener)?.tap_io(|io| drop(io.set_nodelay(true)));
-    tokio::spawn(
-        axum::serve(listener, Router::new().fallback(handle).with_state(server)).into_future(),
-    );
+    let router = Router::new().fallback(handle).layer(address).with_state(server);
+    tokio::spawn(axum::serve(listener, router).into_future());
     Ok(())
 }
 
@@ -48,21 +48,16 @@ async fn handle(State(server): State<Arc<Server>>, parts: Parts, body: Body) -> 
 async fn answer(server: &Server, parts: &Parts, body: Body) -> Result<Response> {
     let verb = parts.method.as_str();
     let path = percent_encoding::percent_decode_str(parts.uri.path()).decode_utf8_lossy();
-    refuse_web_pages(&parts.headers)?;
+    let page = page::asked_for(parts);
+    refuse_web_pages(&parts.headers, page.is_some())?;
+    if let Some(page) = page {
+        return Ok(page::respond(&server.world.lock(), &page, parts));
+    }
     let query = parts.uri.query().unwrap_or_default();
     let disabled_rules = header_text(&parts.headers, DISABLED_RULES_HEADER).unwrap_or_default();
     let request =
         Request { verb, path: &path, query, body: read_json(body).await?, disabled_rules };
     let reply = match (verb, request.path) {
-        ("GET", "/") => {
-            let page = page::render(
-                &server.world.lock(),
-                &request.parameter("cluster").unwrap_or_default(),
-            );
-            return Ok(
-                ([(header::CONTENT_SECURITY_POLICY, page::POLICY)], Html(page)).into_response()
-            );
-        }
         ("POST", "/emulator/control") => {
             let command = serde_json::from_value(request.body)
                 .map_err(|error| Failure::invalid(format!("Invalid command: {error}.")))?;
@@ -107,11 +102,17 @@ fn header_text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
 
 /// Keeps web pages from driving the emulator. Browsers mark the requests that a page sends. A page
 /// could avoid the mark by pointing its own host name at this address, so public names are refused.
-fn refuse_web_pages(headers: &HeaderMap) -> Result<()> {
+///
+/// A link from another site may open the emulator's own page in a tab, where that site can neither
+/// read it nor change anything through it.
+fn refuse_web_pages(headers: &HeaderMap, is_for_page: bool) -> Result<()> {
     let text = |name: &str| header_text(headers, name);
     let from_elsewhere =
         text("sec-fetch-site").is_some_and(|site| !matches!(site, "none" | "same-origin"));
-    let refusal = if headers.contains_key(header::ORIGIN) || from_elsewhere {
+    let opens_page = is_for_page
+        && text("sec-fetch-mode") == Some("navigate")
+        && text("sec-fetch-dest") == Some("document");
+    let refusal = if headers.contains_key(header::ORIGIN) || (from_elsewhere && !opens_page) {
         "The emulator does not answer web pages. Type its address into the browser yourself."
     } else if text("host").is_some_and(|host| !is_own_host(host)) {
         "The emulator does not answer under a public host name. Use its address or `localhost`."

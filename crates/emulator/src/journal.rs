@@ -8,6 +8,9 @@ use std::collections::{BTreeMap, VecDeque};
 
 const MAX_REFUSALS: usize = 1_000;
 
+/// The error in which a cancelled operation ends.
+pub const CANCELLED: &str = "Operation was aborted.";
+
 /// What has happened in an emulator. As JSON it is the answer to `GET /emulator/journal`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -87,37 +90,46 @@ impl OperationRecord {
 
     /// What it does and how it ended, on one line.
     pub fn summary(&self) -> String {
-        let mut parts = Vec::new();
-        if let Some((from, to)) = &self.versions {
-            parts.push(format!("{from} to {to}"));
-        } else if !self.changed.is_empty() {
-            parts.push(self.changed.join(", "));
-        }
-        for (count, what) in [
-            (self.nodes_booted(), "booted"),
-            (self.nodes_recreated(), "recreated"),
-            (self.nodes_recreated_later(), "to be recreated later"),
-            (self.nodes_deleted(), "deleted"),
-        ] {
-            match count {
-                0 => {}
-                1 => parts.push(format!("1 node {what}")),
-                _ => parts.push(format!("{count} nodes {what}")),
-            }
-        }
-        if self.restarts_control_plane {
-            parts.push("control plane restarted".into());
-        }
+        let mut parts = self.effects(self.done);
         if self.method.is_none() {
             parts.push("begun by GKE".into());
         }
         if !self.done {
             parts.push("running".into());
         }
-        if let Some(error) = &self.error {
-            parts.push(format!("failed: {error}"));
+        match self.error.as_deref() {
+            Some(CANCELLED) => parts.push("cancelled".into()),
+            Some(error) => parts.push(format!("failed: {error}")),
+            None => {}
         }
         parts.join("; ")
+    }
+
+    /// What it changes and what that disturbs, worded as results or as things still to come.
+    pub(crate) fn effects(&self, have_happened: bool) -> Vec<String> {
+        let mut parts = Vec::new();
+        if let Some((from, to)) = &self.versions {
+            parts.push(format!("{from} to {to}"));
+        } else if !self.changed.is_empty() {
+            parts.push(self.changed.join(", "));
+        }
+        let tense = if have_happened { "" } else { "to be " };
+        for (count, tense, what) in [
+            (self.nodes_booted(), tense, "booted"),
+            (self.nodes_recreated(), tense, "recreated"),
+            (self.nodes_recreated_later(), "to be ", "recreated later"),
+            (self.nodes_deleted(), tense, "deleted"),
+        ] {
+            match count {
+                0 => {}
+                1 => parts.push(format!("1 node {tense}{what}")),
+                _ => parts.push(format!("{count} nodes {tense}{what}")),
+            }
+        }
+        if self.restarts_control_plane {
+            parts.push(format!("control plane {tense}restarted"));
+        }
+        parts
     }
 
     /// The nodes that it adds.

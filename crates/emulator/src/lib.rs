@@ -16,6 +16,7 @@
 //! `kubernetes`; `serve`, `control` and `time`; the APIs in `gke` and `services`; `operations`;
 //! and the data in `state`. Each layer adds its own methods to the one `World`.
 
+mod address_use;
 mod apis;
 mod background;
 mod clock;

@@ -126,6 +126,11 @@ pub fn shellcheck() -> Result<PathBuf> {
     Ok(conda("shellcheck", &["shellcheck==0.11.0"])?.join("bin/shellcheck"))
 }
 
+/// The `deno` program, which checks the script of the emulator's page.
+pub fn deno() -> Result<PathBuf> {
+    Ok(conda("deno", &["deno==2.8.0"])?.join("bin/deno"))
+}
+
 /// The `actionlint` program.
 pub fn actionlint() -> Result<PathBuf> {
     Ok(conda("actionlint", &["actionlint==1.7.12"])?.join("bin/actionlint"))

@@ -19,4 +19,3 @@ mod upgrades;
 mod view;
 
 pub use route::route;
-pub use view::Utilisation;

@@ -1,14 +1,13 @@
 //! Clusters and pools as the API shows them, with the values derived from their state.
 
 use crate::{
+    address_use::Utilisation,
     edit::JsonEdit,
     links,
     state::{Cluster, Pool, World},
 };
 use gkeform_model::{ApiVersion, json::JsonPath};
-use gkeform_rules::capacity;
 use serde_json::{Value, json};
-use std::collections::HashMap;
 
 /// The fields that lead to the Kubernetes API server, when there is one, as does `endpoint`.
 const DNS_NAME: &str = "controlPlaneEndpointsConfig.dnsEndpointConfig.endpoint";
@@ -18,30 +17,6 @@ const ADDRESSES: [&str; 4] = [
     "privateClusterConfig.privateEndpoint",
     "privateClusterConfig.publicEndpoint",
 ];
-
-/// The share of each pod range that nodes have taken, by its CIDR.
-pub struct Utilisation<'a>(HashMap<&'a str, f64>);
-
-impl<'a> Utilisation<'a> {
-    pub fn of(cluster: &'a Cluster) -> Self {
-        let mut shares = HashMap::new();
-        for pool in &cluster.pools {
-            let range = pool.body.str_at("networkConfig.podIpv4CidrBlock");
-            let block = pool.body.int_at("podIpv4CidrSize").and_then(|size| size.try_into().ok());
-            let (Some(prefix), Some(block)) = (capacity::prefix_of(range), block) else { continue };
-            let room = capacity::nodes_in_pod_range(prefix, block);
-            if room > 0 {
-                *shares.entry(range).or_default() += pool.nodes() as f64 / room as f64;
-            }
-        }
-        Self(shares)
-    }
-
-    /// The share of a range that is taken, to four places. `None` if nothing is.
-    pub fn share(&self, range: &str) -> Option<f64> {
-        self.0.get(range).map(|share| (share * 1e4).round() / 1e4).filter(|share| *share > 0.0)
-    }
-}
 
 impl World {
     pub fn cluster_view(&self, cluster: &Cluster, version: ApiVersion) -> Value {

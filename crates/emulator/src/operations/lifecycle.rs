@@ -3,6 +3,7 @@
 use super::{proposal::Proposal, record::describe};
 use crate::{
     clock, ids,
+    journal::CANCELLED,
     operation_error::OperationError,
     reply::{Failure, RequestLabel, Result},
     state::{Operation, OperationKind, StoreKey, World},
@@ -178,8 +179,7 @@ impl World {
             }
             let aborted = clock::after(world.now, world.clock.length_of(TIME_TO_ABORT));
             operation.record.end = operation.record.end.min(aborted);
-            operation.failure =
-                Some(ApiError::new(Code::Cancelled, "Operation was aborted.").into());
+            operation.failure = Some(ApiError::new(Code::Cancelled, CANCELLED).into());
         });
         Ok(())
     }

@@ -1,9 +1,20 @@
-//! The page at `/`: clusters, their pools and addresses, the calendar, and what has happened.
+//! The emulator's page: its clusters, their pools, addresses and calendars, and what has happened.
 
+mod addresses;
+mod badge;
 mod bar;
 mod calendar;
 mod cluster;
-mod document;
-mod timeline;
+mod cluster_list;
+mod layout;
+mod link;
+mod operations;
+mod paging;
+mod pools;
+mod respond;
+mod search;
+mod start;
+mod stretches;
+mod words;
 
-pub use document::{POLICY, render};
+pub use respond::{asked_for, respond};

@@ -8,6 +8,7 @@ mod faults;
 mod later_life;
 mod loading;
 mod operations;
+mod page;
 mod pools;
 mod random;
 mod services;
