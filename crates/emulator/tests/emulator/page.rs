@@ -105,6 +105,11 @@ fn an_operation_claims_only_what_it_has_done() {
 }
 
 #[test]
+fn an_instant_operation_says_how_long_gke_would_take() {
+    assert_says(&text(&Gke::with(json!({})), "/operations"), "0 s about 6 min 10 s on GKE");
+}
+
+#[test]
 fn a_failure_is_shown_on_its_pool_and_its_operation_once_it_has_happened() {
     let gke = Gke::stepped(json!({}));
     gke.run(Command::Fault(Fault::new(FaultKind::StockOut)));

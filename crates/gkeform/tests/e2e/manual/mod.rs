@@ -5,7 +5,8 @@ mod reader;
 use crate::command_line::{every_help, section};
 use anyhow::Result;
 use gkeform::providers::SOURCE;
-use gkeform_testkit::{Provider, checkout, code_block, code_blocks};
+use gkeform_emulator::Kubernetes;
+use gkeform_testkit::{Emulator, Options, Provider, checkout, code_block, code_blocks};
 use reader::Reader;
 use std::{fs, process::Command};
 
@@ -152,7 +153,21 @@ fn the_page_on_the_sandbox() -> Result<()> {
 
 #[test]
 fn the_page_on_the_emulator() -> Result<()> {
-    follow(&Reader::with_a_cluster()?, "docs/emulator.md")
+    let reader = Reader::with_a_cluster()?;
+    for block in code_blocks("docs/emulator.md", "sh")? {
+        if !block.contains("dns-authority.pem") {
+            reader.run(&block)?;
+            continue;
+        }
+        // The authority exists before any API server starts, so the two programs are not needed.
+        let (apiserver, etcd) = ("unused".into(), "unused".into());
+        let kubernetes = Some(Kubernetes { apiserver, etcd, token: "unused".into() });
+        let emulator = Emulator::start(Options { kubernetes, ..Options::default() })?;
+        let setup = format!("eval \"$(gkeform emulator env --at {})\"", emulator.url());
+        let trusted = reader.run(&format!("{setup}\n{block}cat \"$SSL_CERT_FILE\""))?;
+        assert_eq!(Some(trusted), emulator.dns_authority());
+    }
+    Ok(())
 }
 
 #[test]
