@@ -49,8 +49,8 @@ fn from_packages() -> Result<PathBuf> {
     _ = fs::remove_dir_all(&archives);
     let mut package = cargo();
     package.args(["package", "--workspace", "--no-verify", "--allow-dirty"]);
-    package.args(["--exclude=xtask", "--exclude=gkeform-testkit", "--target-dir"]);
-    package.arg(home().join("build")).show()?;
+    package.args(["--exclude=xtask", "--exclude=gkeform-testkit", "--exclude=gkeform-fuzz"]);
+    package.arg("--target-dir").arg(home().join("build")).show()?;
 
     let unpacked = tempfile::tempdir()?;
     let mut patches = Vec::new();

@@ -6,6 +6,7 @@ mod ci_files;
 mod conformance;
 mod demo;
 mod dist;
+mod fuzz;
 mod generate;
 mod installed;
 mod test;
@@ -27,6 +28,8 @@ enum Task {
     Demo,
     /// Make the release archives
     Dist(dist::Args),
+    /// Fuzz our parsers
+    Fuzz(fuzz::Args),
     /// Write the generated code and docs
     Generate(generate::Args),
     /// Check that `cargo install` gives working binaries, from Git and from packages
@@ -44,6 +47,7 @@ fn main() -> ExitCode {
         Task::Conformance(args) => conformance::run(&args),
         Task::Demo => demo::run(),
         Task::Dist(args) => dist::run(&args),
+        Task::Fuzz(args) => fuzz::run(&args),
         Task::Generate(args) => generate::run(&args),
         Task::InstallCheck(args) => installed::check(&args),
         Task::Meter(args) => bench::usage::meter(&args),

@@ -10,14 +10,18 @@ const STEPS: [(&str, Step); 9] = [
     ("rustfmt", || cargo().args(["fmt", "--all", "--check"]).show()),
     ("engine fmt", engine_fmt),
     ("tflint", tflint),
-    ("shellcheck", || Command::new(tools::shellcheck()?).arg(checkout().join(".ci/run")).show()),
+    ("shellcheck", || {
+        let scripts = [".ci/run", crate::fuzz::WRAPPER].map(|name| checkout().join(name));
+        Command::new(tools::shellcheck()?).args(scripts).show()
+    }),
     ("page script", page_script),
     ("CI files", crate::ci_files::lint),
     ("generated files", || {
         Command::new(std::env::current_exe()?).args(["generate", "--check"]).show()
     }),
     ("clippy", || {
-        cargo().args(["clippy", "--workspace", "--all-targets", "--", "--deny=warnings"]).show()
+        let flags = ["clippy", "--workspace", "--all-targets", "--features=gkeform-fuzz/entry"];
+        cargo().args(flags).args(["--", "--deny=warnings"]).show()
     }),
     ("tests", tests),
 ];

@@ -129,3 +129,14 @@ impl std::fmt::Debug for Emulator {
         f.debug_tuple("Emulator").field(&self.address).finish()
     }
 }
+
+/// An emulator that answers HTTP requests in this process, with no socket. It runs no Kubernetes.
+///
+/// # Errors
+/// As [`Emulator::serve`].
+pub fn service(options: Options) -> Result<axum::Router, Error> {
+    let mut world = World::open(&options)?;
+    world.load(options.clusters)?;
+    let world = Arc::new(SharedWorld::new(world));
+    Ok(http::router(Arc::new(Server { world, latency: options.latency, endpoints: None })))
+}

@@ -33,9 +33,12 @@ pub fn spawn(listener: TcpListener, server: Arc<Server>) -> io::Result<()> {
     // Without `nodelay` a connection is slower but still works, so a failure to set it is ignored.
     let listener =
         tokio::net::TcpListener::from_std(listener)?.tap_io(|io| drop(io.set_nodelay(true)));
-    let router = Router::new().fallback(handle).layer(address).with_state(server);
-    tokio::spawn(axum::serve(listener, router).into_future());
+    tokio::spawn(axum::serve(listener, router(server).layer(address)).into_future());
     Ok(())
+}
+
+pub fn router(server: Arc<Server>) -> Router {
+    Router::new().fallback(handle).with_state(server)
 }
 
 async fn handle(State(server): State<Arc<Server>>, parts: Parts, body: Body) -> Response {

@@ -50,7 +50,7 @@ mod time;
 mod wire;
 
 pub use control::Command;
-pub use emulator::Emulator;
+pub use emulator::{Emulator, service};
 pub use error::Error;
 pub use faults::{Fault, FaultKind};
 pub use journal::{Journal, OperationRecord, PoolImpact, RefusedRequest};

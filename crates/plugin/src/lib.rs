@@ -24,4 +24,4 @@ pub use raw::{Answer, Call, Protocol, Status};
 #[cfg(unix)]
 pub use relay::{Relay, Session};
 pub use server::{Served, serve, start_log};
-pub use wire::{Mismatch, messages, state_from_json};
+pub use wire::{Mismatch, Shape, decode, decode_untyped, encode, messages, state_from_json};

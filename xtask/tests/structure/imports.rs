@@ -101,6 +101,15 @@ fn is_for_tests(attributes: &[Attribute]) -> bool {
     })
 }
 
+/// The file that `#[path = "…"]` names.
+fn path_given_in(attributes: &[Attribute]) -> Option<String> {
+    let attribute = attributes.iter().find(|attribute| attribute.path().is_ident("path"))?;
+    match &attribute.meta.require_name_value().ok()?.value {
+        syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) => Some(text.value()),
+        _ => None,
+    }
+}
+
 impl Crate {
     /// Adds the module at `path`, and those below it, whose files are in `folder`.
     fn read(&mut self, path: Names, file: &Path, folder: &Path, items: &[Item]) -> Result<()> {
@@ -118,6 +127,9 @@ impl Crate {
             let (path, below) = (child(&path, &name), folder.join(&name));
             if let Some((_, items)) = &declared.content {
                 self.read(path, file, &below, items)?;
+            } else if let Some(given) = path_given_in(&declared.attrs) {
+                let file = file.with_file_name(given);
+                self.read(path, &file, &below, &parse(&file)?)?;
             } else {
                 let beside = below.with_extension("rs");
                 let file = if beside.is_file() { beside } else { below.join("mod.rs") };

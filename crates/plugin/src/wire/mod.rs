@@ -63,13 +63,21 @@ impl Mismatch {
 /// A type or a block, as far as encodings tell them apart.
 #[derive(Clone, Copy)]
 pub enum Shape<'a> {
+    /// True or false.
     Bool,
+    /// A number, whole or not.
     Number,
+    /// Text.
     String,
+    /// A list or a set of this type.
     List(&'a Type),
+    /// Elements of this type, by any key.
     Map(&'a Type),
+    /// These attributes.
     Object(&'a BTreeMap<String, Type>),
+    /// One block.
     Block(&'a Block),
+    /// A list or a set of blocks.
     Blocks(&'a Block),
 }
 
