@@ -192,7 +192,7 @@ pub fn run(args: &Args) -> Result<()> {
         Some(500.0),
     );
     drop(servers);
-    report("start to first answer, with those on disk", timed_start("large")?, "ms", None);
+    report("start to first answer, with those on disk", timed_start("large")?, "ms", Some(300.0));
     ensure!(all_met, "a target was missed");
     Ok(())
 }

@@ -126,7 +126,7 @@ fn all_ranges<'a>(world: &'a World, cluster: &'a Cluster) -> BTreeMap<Range<'a>,
 /// Each pool with its nodes, and a pool with no settings and no nodes. That one puts the cluster's
 /// default ranges on the list even if nothing is on them.
 fn pools_and_default(cluster: &Cluster) -> impl Iterator<Item = (&Value, u64)> {
-    let pools = cluster.pools.iter().map(|pool| (&pool.body, pool.nodes()));
+    let pools = cluster.pools.iter().map(|pool| (&*pool.body, pool.nodes()));
     pools.chain([(&Value::Null, 0)])
 }
 

@@ -30,7 +30,10 @@ impl World {
     pub(super) fn list_clusters(&self, call: &Call) -> Value {
         let clusters =
             self.clusters_in(&call.name.project).filter(|cluster| call.covers(&cluster.name));
-        list("clusters", clusters.map(|cluster| self.cluster_view(cluster, call.version)).collect())
+        // Without the copies, the first list after a restart would have to find memory for every
+        // cluster twice: once to keep, and once for the answer.
+        let views = clusters.map(|cluster| self.cluster_view(&cluster.copy(), call.version));
+        list("clusters", views.collect())
     }
 
     pub(super) fn get_pool(&self, call: &Call) -> Result<Value> {

@@ -1,6 +1,6 @@
 //! What is kept of a cluster and its pools.
 
-use super::authority::Authority;
+use super::{authority::Authority, body::Body};
 use crate::{
     releases::version_at,
     reply::{Failure, Result},
@@ -24,7 +24,7 @@ pub struct Ports {
 pub struct Cluster {
     pub name: ClusterName,
     /// The v1beta1 `Cluster`, without its pools and what is derived from them.
-    pub body: Value,
+    pub body: Body,
     /// Stored one by one, so that a write costs the same however many there are.
     #[serde(skip)]
     pub pools: Vec<Pool>,
@@ -35,12 +35,12 @@ pub struct Cluster {
     pub rotating: bool,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Pool {
     /// Pools are listed in the order of their creation.
     pub rank: u64,
     /// The v1beta1 `NodePool`.
-    pub body: Value,
+    pub body: Body,
     pub sizes: Sizes,
     /// How often its nodes have been recreated.
     #[serde(default)]
@@ -49,7 +49,21 @@ pub struct Pool {
 
 impl Cluster {
     pub fn new(name: ClusterName, body: Value, authority: Authority) -> Self {
+        let body = body.into();
         Self { name, body, pools: Vec::new(), authority, as_loaded: false, rotating: false }
+    }
+
+    /// A copy to read once. What it parses goes with it, and this cluster stays as small as it is.
+    pub fn copy(&self) -> Self {
+        let copy_of =
+            |pool: &Pool| Pool { body: pool.body.copy(), sizes: pool.sizes.clone(), ..*pool };
+        Self {
+            name: self.name.clone(),
+            body: self.body.copy(),
+            pools: self.pools.iter().map(copy_of).collect(),
+            authority: self.authority.clone(),
+            ..*self
+        }
     }
 
     pub fn is_autopilot(&self) -> bool {
@@ -81,7 +95,7 @@ impl Cluster {
         let each = initial_size(&body);
         let sizes = body.strs_at("locations").into_iter().map(|zone| (zone.into(), each)).collect();
         let rank = self.pools.last().map_or(0, |last| last.rank + 1);
-        self.pools.push_mut(Pool { rank, body, sizes, recreations: 0 })
+        self.pools.push_mut(Pool { rank, body: body.into(), sizes, recreations: 0 })
     }
 
     pub fn nodes(&self) -> u64 {

@@ -1,6 +1,7 @@
 //! What the emulator keeps: clusters, operations and other resources, all in one `World`.
 
 mod authority;
+mod body;
 mod cluster;
 mod effect;
 mod kind;

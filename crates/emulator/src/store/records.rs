@@ -62,9 +62,11 @@ impl Store {
         &self,
         kind: &str,
     ) -> Result<Vec<(String, T)>, Unusable> {
-        let mut query = self
-            .connection
-            .prepare("SELECT key, json FROM records WHERE kind = ? ORDER BY rowid")?;
+        // The inner query has SQLite sort the records' numbers alone, and not their texts too.
+        let mut query = self.connection.prepare(
+            "SELECT key, json FROM records
+             WHERE rowid IN (SELECT rowid FROM records WHERE kind = ?) ORDER BY rowid",
+        )?;
         let mut rows = query.query([kind])?;
         let mut records = Vec::new();
         let unreadable = || Unusable::damaged(format!("one of its {kind} records is unreadable"));

@@ -119,6 +119,39 @@ fn records_that_do_not_fit_are_refused() {
     }
 }
 
+/// A body is parsed only when it is first used, and that must not be the time to find this out.
+#[test]
+fn a_body_that_would_not_parse_is_refused_at_the_start() {
+    let too_deep = "[".repeat(200) + &"]".repeat(200);
+    for kind in ["cluster", "pool"] {
+        for value in ["tru", "1e999", r#""\ud800""#, &too_deep] {
+            let folder = stopped();
+            let statement = r#"UPDATE records
+                SET json = replace(json, '"body":{', '"body":{"a":' || ? || ',') WHERE kind = ?"#;
+            let database = rusqlite::Connection::open(folder.path().join(DATABASE));
+            database.unwrap().execute(statement, [value, kind]).unwrap();
+            assert_damaged(&folder, &format!("one of its {kind} records is unreadable"));
+        }
+    }
+}
+
+#[test]
+fn a_list_is_the_same_after_a_restart_and_then_follows_a_change() {
+    let folder = tempfile::tempdir().unwrap();
+    let gke = Gke::start(options(folder.path()));
+    gke.create(json!({})).ok();
+    gke.run(Command::FinishOperations);
+    let before = gke.get(CLUSTERS).ok();
+    drop(gke);
+
+    let gke = Gke::start(options(folder.path()));
+    assert_eq!(gke.get(CLUSTERS).ok(), before);
+    gke.call("PUT", POOL, json!({"machineType": "e2-standard-8"})).ok();
+    gke.run(Command::FinishOperations);
+    let listed = gke.get(CLUSTERS).ok();
+    assert_eq!(listed["clusters"][0]["nodePools"][0]["config"]["machineType"], "e2-standard-8");
+}
+
 #[test]
 fn after_a_kill_a_damaged_log_is_refused_and_a_whole_one_is_kept() {
     Gke::start(options(killed().path())).cluster();

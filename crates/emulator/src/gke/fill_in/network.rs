@@ -231,7 +231,7 @@ impl FillContext<'_> {
         const MASTER: &str = "privateClusterConfig.masterIpv4CidrBlock";
         let Ok(range) = cluster.str_at(MASTER).parse::<Ipv4Net>() else { return Ok(()) };
         let network = cluster.at("networkConfig.network");
-        let neighbours = self.world.clusters_in(&self.name.project).map(|other| &other.body);
+        let neighbours = self.world.clusters_in(&self.name.project).map(|other| &*other.body);
         let neighbours = neighbours.filter(|other| other.at("networkConfig.network") == network);
         let mut taken = neighbours
             .filter_map(|other| other.str_at(MASTER).parse().ok())
