@@ -137,8 +137,9 @@ impl Calendar {
         let Some(Schedule { first, starts }) = &self.schedule else {
             return vec![Period { start: from, end: to }];
         };
+        let earliest = from.checked_sub(first.length()).unwrap_or(Timestamp::MIN);
         let windows = starts
-            .iter()
+            .near(earliest)
             .take_while(|start| *start < to)
             .map(|start| Period::lasting(start, first.length()));
         windows.filter(|window| window.end > from).collect()

@@ -3,7 +3,7 @@
 //! The text is split here, because that crate's own parser compiles regular expressions, skips
 //! some mistakes in silence, and reads a date in the machine's time zone.
 
-use chrono::{Month, Weekday};
+use chrono::{Days, Month, Months, Weekday};
 use jiff::{Timestamp, civil, tz::Offset};
 use rrule::{Frequency, NWeekday, RRule, RRuleSet, Tz, Unvalidated};
 use std::{collections::BTreeMap, str::FromStr};
@@ -112,18 +112,46 @@ impl Recurrence {
     /// Ties the rule to its first start.
     pub(super) fn starting(&self, first: Timestamp) -> Result<Starts, RecurrenceError> {
         let first = to_chrono(first).ok_or(RecurrenceError::TooLarge)?;
-        let set = self.rule()?.build(first);
-        Ok(Starts(set.map_err(|error| RecurrenceError::Combination(error.to_string()))?.limit()))
+        // This also fills in the day and the time that the rule leaves to its first start.
+        let rule = self.rule()?.validate(first);
+        let rule = rule.map_err(|error| RecurrenceError::Combination(error.to_string()))?;
+        Ok(Starts { rule, first })
     }
 }
 
 /// The instants at which a rule's windows open.
 #[derive(Clone, Debug)]
-pub(super) struct Starts(RRuleSet);
+pub(super) struct Starts {
+    rule: RRule,
+    first: chrono::DateTime<Tz>,
+}
 
 impl Starts {
-    pub fn iter(&self) -> impl Iterator<Item = Timestamp> {
-        self.0.into_iter().map_while(|start| Timestamp::from_second(start.timestamp()).ok())
+    /// Every start from `from` on, after some earlier ones.
+    pub fn near(&self, from: Timestamp) -> impl Iterator<Item = Timestamp> {
+        let beginning = self.later_beginning(from).unwrap_or(self.first);
+        let starts = RRuleSet::new(beginning).rrule(self.rule.clone()).limit().into_iter();
+        starts.map_while(|start| Timestamp::from_second(start.timestamp()).ok())
+    }
+
+    /// The first start, moved towards `from` by whole intervals, which leaves the later starts where
+    /// they are. The emulator asks about each day in turn, and must not expand decades each time.
+    fn later_beginning(&self, from: Timestamp) -> Option<chrono::DateTime<Tz>> {
+        // `COUNT` counts from the real beginning.
+        if self.rule.get_count().is_some() {
+            return None;
+        }
+        let days_passed = u32::try_from((to_chrono(from)? - self.first).num_days()).ok()?;
+        let interval = u32::from(self.rule.get_interval());
+        // The period that an expansion begins in lacks its earlier starts, so one is kept in hand.
+        let periods =
+            |most_days: u32| (days_passed / most_days / interval).saturating_sub(1) * interval;
+        match self.rule.get_freq() {
+            Frequency::Yearly => self.first.checked_add_months(Months::new(12 * periods(366))),
+            Frequency::Monthly => self.first.checked_add_months(Months::new(periods(31))),
+            Frequency::Weekly => self.first.checked_add_days(Days::new((7 * periods(7)).into())),
+            _ => self.first.checked_add_days(Days::new(periods(1).into())),
+        }
     }
 }
 
@@ -204,6 +232,36 @@ mod tests {
             "FREQ=WEEKLY;INTERVAL=2;BYDAY=MO,TU,WE,TH,FR,SA,SU"
         ));
         assert!(!same_recurrence("FREQ=WEEKLY;BYDAY=SA", "FREQ=WEEKLY;BYDAY=SU"));
+    }
+
+    #[test]
+    fn an_expansion_skips_the_distant_past_and_finds_the_same_starts() {
+        let first: Timestamp = "1972-01-31T22:30:00Z".parse().unwrap();
+        for text in [
+            "FREQ=DAILY;INTERVAL=5;BYHOUR=0,23",
+            "FREQ=WEEKLY;INTERVAL=3",
+            "FREQ=WEEKLY;BYDAY=SU,MO,FR;BYSETPOS=2;WKST=SU",
+            "FREQ=MONTHLY",
+            "FREQ=MONTHLY;INTERVAL=7;BYDAY=1SA",
+            "FREQ=YEARLY;INTERVAL=2;BYWEEKNO=1,53;BYDAY=MO",
+        ] {
+            let starts = text.parse::<Recurrence>().unwrap().starting(first).unwrap();
+            for days in (19_000..20_500).step_by(97) {
+                let from = first + super::super::days(days);
+                let next = |near| starts.near(near).filter(|start| *start >= from).take(5);
+                assert!(next(from).eq(next(first)), "{text} from {from}");
+                let earlier = starts.near(from).take_while(|start| *start < from).count();
+                assert!(earlier < 20, "{text} expands {earlier} starts before {from}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_count_runs_from_the_first_start() {
+        let rule: Recurrence = "FREQ=DAILY;COUNT=3".parse().unwrap();
+        let starts = rule.starting(Timestamp::UNIX_EPOCH).unwrap();
+        let last = starts.near(Timestamp::MAX).last().unwrap();
+        assert_eq!(last.to_string(), "1970-01-03T00:00:00Z");
     }
 
     #[test]
