@@ -57,17 +57,17 @@ resource "google_container_cluster" "this" {
 
     precondition {
       condition     = local.inputs.control_plane.public_endpoint || !local.inputs.control_plane.google_cloud_access
-      error_message = "google_cloud_access admits Google Cloud's public addresses, which only the public endpoint can. Remove it, or set public_endpoint to true."
+      error_message = "google_cloud_access admits Google Cloud's public addresses, which can reach only the public endpoint. Remove it, or set public_endpoint to true."
     }
 
     precondition {
       condition     = length([for kind in ["daily_at", "weekly", "recurring"] : kind if local.inputs.maintenance[kind] != null]) <= 1
-      error_message = "A cluster has one window. Keep one of daily_at, weekly and recurring."
+      error_message = "A cluster has only one maintenance window. Keep one of daily_at, weekly and recurring."
     }
 
     precondition {
       condition     = alltrue([for exclusion in local.inputs.maintenance.exclusions : exclusion.until_end_of_support == (exclusion.end_time == null)])
-      error_message = "Give each exclusion either end_time or until_end_of_support = true."
+      error_message = "Give each maintenance exclusion either end_time or until_end_of_support = true."
     }
 
     precondition {

@@ -24,12 +24,12 @@ output "version" {
 }
 
 output "workload_pool" {
-  description = "The Workload Identity pool for IAM members, or null."
+  description = "The Workload Identity pool, for use in IAM members. It is null if Workload Identity is off."
   value       = local.inputs.security.workload_identity ? google_container_cluster.this.workload_identity_config[0].workload_pool : null
 }
 
 output "fleet_membership" {
-  description = "The cluster's fleet membership, or null."
+  description = "The cluster's fleet membership. It is null if the cluster is in no fleet."
   value       = var.fleet_project == null ? null : google_container_cluster.this.fleet[0].membership
 }
 
@@ -45,13 +45,13 @@ output "node_pools" {
 }
 
 output "host" {
-  description = "The host for the kubernetes and helm providers. It waits for the pools."
+  description = "The host for the kubernetes and helm providers. It is available only once the node pools have been created."
   value       = local.host
   depends_on  = [google_container_node_pool.this]
 }
 
 output "cluster_ca_certificate" {
-  description = "The CA in PEM form for the kubernetes and helm providers, or null with the DNS endpoint."
+  description = "The cluster's CA certificate in PEM form, for the kubernetes and helm providers. It is null with the DNS endpoint, which needs none."
   value       = local.inputs.control_plane.dns_endpoint ? null : base64decode(local.ca_certificate)
 }
 

@@ -38,20 +38,20 @@ variable "node_service_account" {
 }
 
 variable "autopilot" {
-  description = "Whether GKE manages the nodes."
+  description = "Whether this is an Autopilot cluster, whose nodes GKE manages."
   type        = bool
   default     = false
   nullable    = false
 }
 
 variable "zones" {
-  description = "The zones of the nodes. A zonal cluster always has its own as well."
+  description = "The zones in which nodes run. A zonal cluster always has nodes in its own zone as well."
   type        = set(string)
   default     = null
 }
 
 variable "description" {
-  description = "A note on the cluster. Changing it replaces the cluster."
+  description = "A description of the cluster. Changing it replaces the cluster."
   type        = string
   default     = null
 }
@@ -76,31 +76,31 @@ variable "release" {
 }
 
 variable "control_plane" {
-  description = "How the control plane is reached. By default, only from the nodes' subnet. Authorized networks map a name to a range."
+  description = "How the control plane is reached. By default it can be reached only from the nodes' subnet. `authorized_networks` maps a name of your choice to a CIDR range."
   type        = any
   default     = {}
 }
 
 variable "ip_ranges" {
-  description = "Pod and service addresses: secondary ranges by name, or blocks for GKE to make. Additional subnets map an id to its pod ranges."
+  description = "The addresses of pods and services. Name existing secondary ranges in `pods` and `services`, or give CIDR blocks for GKE to create in `pods_cidr` and `services_cidr`. `additional_subnets` maps a subnet's id to the names of its pod ranges."
   type        = any
   default     = {}
 }
 
 variable "networking" {
-  description = "The dataplane. Dataplane V2 enforces network policy by itself, and Calico does so without it."
+  description = "The dataplane and other network features. Dataplane V2 enforces network policy by itself. To enforce it without Dataplane V2, use `calico`."
   type        = any
   default     = {}
 }
 
 variable "dns" {
-  description = "Cluster DNS. An additive VPC scope domain brings Cloud DNS with cluster scope, on Standard and on Autopilot."
+  description = "The cluster's DNS. Setting `additive_vpc_scope_domain` also selects Cloud DNS with cluster scope, on Standard and on Autopilot."
   type        = any
   default     = null
 }
 
 variable "maintenance" {
-  description = "At most one window: daily at a UTC time, weekly in a time zone, or any recurring one. Exclusions are keyed by name."
+  description = "When GKE may do maintenance. Give at most one window: `daily_at` a UTC time, `weekly` in a time zone, or `recurring` by any rule. `exclusions` maps each exclusion's name to its period."
   type        = any
   default     = {}
 }
@@ -112,19 +112,19 @@ variable "addons" {
 }
 
 variable "security" {
-  description = "Identity, encryption and admission."
+  description = "Workload Identity, encryption, Binary Authorization, RBAC and other security settings."
   type        = any
   default     = {}
 }
 
 variable "observability" {
-  description = "Logs, metrics, costs and usage. An empty set of components sends none."
+  description = "Logs, metrics, costs and usage. An empty set of `logging_components` or `monitoring_components` sends no logs or no metrics."
   type        = any
   default     = {}
 }
 
 variable "notifications" {
-  description = "The Pub/Sub topic for GKE's notifications, and the events to send if not all."
+  description = "The Pub/Sub topic for GKE's notifications, and the events to send there. All events are sent unless you list some."
   type        = any
   default     = null
 }
@@ -142,25 +142,25 @@ variable "autoscaling" {
 }
 
 variable "auto_provisioning" {
-  description = "The nodes that GKE makes by itself. On Standard, limits for cpu and memory (GB) switch this on."
+  description = "Settings for the nodes that GKE provisions itself. On a Standard cluster, giving `limits` for `cpu` and `memory` (in GB) switches node auto-provisioning on."
   type        = any
   default     = {}
 }
 
 variable "node_defaults" {
-  description = "What GKE gives to new pools that do not say otherwise."
+  description = "Defaults for the node pools that do not set these attributes themselves."
   type        = any
   default     = {}
 }
 
 variable "node_pools" {
-  description = "Node pools. A key starts its pool's name. Counts are per zone, but for the totals."
+  description = "The node pools. Each pool is named after its key, followed by a hyphen and a random suffix. Node counts are per zone, except for `total_min` and `total_max`."
   type        = any
   default     = {}
 }
 
 variable "keep_default_pool" {
-  description = "Whether the cluster keeps an empty pool named default-pool, as one made by the upstream module does."
+  description = "Whether the cluster keeps an empty pool named default-pool, as a cluster made by terraform-google-modules/kubernetes-engine does."
   type        = bool
   default     = false
   nullable    = false
@@ -173,7 +173,7 @@ variable "timeouts" {
 }
 
 variable "extra_api_fields" {
-  description = "Fields of the API's Cluster that have no input here, as JSON."
+  description = "Fields of the GKE API's Cluster object that have no input here, as JSON."
   type        = string
   default     = null
 }

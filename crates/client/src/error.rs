@@ -127,8 +127,8 @@ impl Error {
                 "Check the project's id, and that the account in use has the permission."
             }
             Self::TimedOut { .. } => {
-                "Google carries on with what it has started. Run the command again, or allow \
-                 longer in the resource's `timeouts` block."
+                "Google carries on with what it has started. Run the command again, or allow more \
+                 time in the resource's `timeouts` block."
             }
             Self::Unconfirmed { .. } => {
                 "Run the command again. If it then says that the cluster or pool already exists, \

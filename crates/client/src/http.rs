@@ -158,7 +158,7 @@ impl Reply {
             200..300 if self.body.is_object() => Ok(self),
             200..300 => Err(bad("something other than a JSON object")),
             _ => Err(ApiError::from_reply(status, &self.body)
-                .map_or_else(|| bad("something other than an error of Google's"), Error::Api)),
+                .map_or_else(|| bad("something other than a Google API error"), Error::Api)),
         }
     }
 }

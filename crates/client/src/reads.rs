@@ -114,7 +114,7 @@ impl Client {
                 return Ok((items, bytes));
             }
             if !tokens.insert(token.to_owned()) {
-                let problem = "pages that go round in a circle";
+                let problem = "a list whose pages repeat without end";
                 return Err(Error::BadReply {
                     server: server_of(&url),
                     status: page.status,

@@ -39,7 +39,7 @@ impl Front {
         providers: Vec<(Installed, Role)>,
         settings: Settings,
     ) -> Result<Self, StartError> {
-        let own = |cause| StartError { what: "the front".into(), cause };
+        let own = |cause| StartError { what: "gkeform's server for the providers".into(), cause };
         let runtime =
             Builder::new_multi_thread().worker_threads(1).enable_all().build().map_err(own)?;
         let settings = Arc::new(settings);

@@ -12,7 +12,8 @@ pub(crate) fn of_cluster(inputs: &Inputs) -> Vec<Diagnostic> {
     let mut found = blank_blocks(&CLUSTER, &CLUSTER.arguments, config, prior);
     let (written, held) = (config.get(DATAPATH).as_nonempty_str(), prior.get(DATAPATH).as_str());
     if written.is_some() && !prior.is_null() && written != held {
-        found.push(format!("GKE has no `{DATAPATH}` of that name"));
+        found
+            .push(format!("The `{DATAPATH}` in the configuration is not the one that GKE reports"));
     }
     warnings(found, &Path::root())
 }
@@ -29,13 +30,18 @@ pub(crate) fn of_pool(inputs: &Inputs, planned: &Value, root: &Path) -> Vec<Diag
             let is_held = !held.get(&block.name).items().is_empty()
                 || block.gke_decides.is_some_and(|gke_decides| gke_decides(inputs));
             if is_held && block.omitted == Omitted::Resets && written.get(&block.name).is_null() {
-                found.push(format!("GKE holds a block `{}`, which is not written", block.name));
+                found.push(format!(
+                    "GKE reports a `{}` block, which the configuration lacks",
+                    block.name
+                ));
             }
         }
         let metadata = written.get("metadata").entries();
         let keys = held.get("metadata").entries().keys();
         for key in keys.filter(|key| !metadata.is_empty() && !metadata.contains_key(*key)) {
-            found.push(format!("GKE holds the key `{key}` in `metadata`, which is not written"));
+            found.push(format!(
+                "GKE reports the key `{key}` in `metadata`, which the configuration lacks"
+            ));
         }
     }
     warnings(found, root)
@@ -50,15 +56,19 @@ fn blank_blocks(table: &Table, among: &[Argument], written: &Value, held: &Value
         block.form == Form::Block && is_written && is_missing && !table.can_update(block)
     };
     let blocks = among.iter().filter(is_left_over);
-    blocks.map(|block| format!("GKE holds no block `{}`", block.name)).collect()
+    blocks
+        .map(|block| {
+            format!("The configuration has a `{}` block, which GKE does not report", block.name)
+        })
+        .collect()
 }
 
 fn warnings(found: Vec<String>, root: &Path) -> Vec<Diagnostic> {
     let warn = |difference| {
         let warning = Diagnostic::warning("A plan without `gkeform run` may replace this resource");
         warning.at(root.clone()).detail(format!(
-            "{difference}. The official provider takes that for a change.\n\n\
-             Write what GKE has, or list the argument in `ignore_changes`."
+            "{difference}. The official provider takes that for a change.\n\nMake the \
+             configuration match GKE, or list the argument in `ignore_changes`."
         ))
     };
     found.into_iter().map(warn).collect()

@@ -14,8 +14,8 @@ pub fn describe(goal: &Goal, verdict: &Verdict, root: &Path, is_new: bool) -> Ve
     let mut diagnostics = overridden(&verdict.overridden, root);
     for unmet in &verdict.unmet {
         let detail = format!(
-            "{} It may not offer that with the other settings, or at this version. The next apply \
-             tries again.",
+            "{} GKE may not offer that value with the other settings, or at this version. The \
+             next apply tries again.",
             holds(unmet)
         );
         let problem = report(&unmet.argument.path).detail(detail);
@@ -24,15 +24,15 @@ pub fn describe(goal: &Goal, verdict: &Verdict, root: &Path, is_new: bool) -> Ve
     for path in &verdict.unmet_extras {
         let name = goal.table.extra_argument;
         let detail = format!(
-            "GKE does not hold the value that is given for `{path}`. Check its spelling against the \
-             API reference."
+            "GKE does not report the value that the configuration gives for `{path}`. Check its \
+             spelling against the API reference."
         );
         diagnostics.push(report(name).detail(detail).at(root.attr(name)));
     }
     for defaulted in &verdict.defaulted {
         let detail = format!(
-            "The argument was removed, and GKE now holds {}. That is taken to be its default. Set \
-             the argument to choose another value.",
+            "The argument was removed, and GKE now reports {}. gkeform takes that to be GKE's \
+             default. Set the argument to choose another value.",
             show(defaulted, &defaulted.before)
         );
         let summary = format!("GKE chose a value for `{}`", defaulted.argument.path);
@@ -46,10 +46,10 @@ pub fn describe(goal: &Goal, verdict: &Verdict, root: &Path, is_new: bool) -> Ve
 pub fn overridden(differences: &[Difference], root: &Path) -> Vec<Diagnostic> {
     let warn = |difference: &Difference| {
         let detail = format!(
-            "{} State has GKE's value, and plans leave it alone, because asking again would end in \
-             the same way. Write GKE's value in the configuration. To ask for yours again, apply \
-             GKE's value together with a change to the setting that stands against yours, and \
-             then write yours.",
+            "{} State has GKE's value, and plans will not try to change it, because GKE would \
+             override it again. To end this warning, write GKE's value in the configuration. To \
+             try your value again, first apply GKE's value together with a change to the setting \
+             that conflicts with yours, and then write yours.",
             holds(difference)
         );
         // Nobody writes `terraform_labels`. They follow from `resource_labels`.
@@ -62,7 +62,7 @@ pub fn overridden(differences: &[Difference], root: &Path) -> Vec<Diagnostic> {
 
 fn holds(difference: &Difference) -> String {
     let (held, asked) = (show(difference, &difference.before), show(difference, &difference.after));
-    format!("GKE holds {held} where {asked} was asked for.")
+    format!("GKE reports {held} where {asked} was asked for.")
 }
 
 fn show(difference: &Difference, value: &Value) -> String {

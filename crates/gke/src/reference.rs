@@ -30,7 +30,7 @@ fn page(introduction: &str, table: &Table) -> String {
         section(&mut text, table, vec![block]);
     }
     sources(&mut text, table);
-    text.push_str("\n## API fields that are no argument\n\nOutput-only and deprecated fields are served only where the official provider serves them.\n\n| API field | Reason |\n|---|---|\n");
+    text.push_str("\n## API fields that have no argument\n\nThese fields of the GKE API have no argument, for the reason given. Output-only and deprecated fields are not listed, and have an attribute only if the official provider has one.\n\n| API field | Reason |\n|---|---|\n");
     let mut exclusions: Vec<_> =
         table.exclusions.iter().map(|(api, reason)| (group(api, table), *reason)).collect();
     exclusions.sort();
@@ -44,8 +44,28 @@ fn page(introduction: &str, table: &Table) -> String {
 const LEGEND: &str = "\
 <!-- Written by `cargo xtask generate` from the field table. -->
 
-Google's [API reference](https://cloud.google.com/kubernetes-engine/docs/reference/rest) describes each API field.
-\"Left out\" says what a missing argument means: *kept* leaves GKE's value as it is, and *reset* clears it.
+The tables list each argument with the field of the GKE API that it sets. Google's
+[API reference](https://cloud.google.com/kubernetes-engine/docs/reference/rest) describes those fields. One that is marked
+(beta) exists only in v1beta1. The type *block* is written once, and *blocks* may be repeated.
+
+The column \"If left out\" says what happens when the configuration does not set the argument, or stops setting it:
+
+| If left out | Meaning |
+|---|---|
+| kept | GKE chooses the value for a new resource. An existing resource keeps the value that it has |
+| reset | The setting is cleared or switched off |
+| A value, such as `true` | The argument gets that value |
+| (required) | The argument has to be set whenever its block is written |
+| (output) | You cannot set it. The provider reports it |
+
+The column \"If changed\" says what an apply does when you change the argument:
+
+| If changed | Meaning |
+|---|---|
+| in place | GKE updates the existing resource. Anything that the update [disturbs](#sources-for-what-a-change-disturbs) follows the semicolon |
+| **replaces** | The resource is deleted and created again |
+| nothing; matters only at creation | The apply changes nothing in GKE |
+| see above | The [first table](#arguments-that-the-provider-handles-itself) describes it |
 ";
 
 /// An excluded field, or its whole message if most of that is excluded.
@@ -59,7 +79,7 @@ fn group(api: &str, table: &Table) -> String {
 }
 
 fn section(text: &mut String, table: &Table, arguments: Vec<&Argument>) {
-    text.push_str("\n| Name | Type | Left out | API field | A change |\n|---|---|---|---|---|\n");
+    text.push_str("\n| Name | Type | If left out | API field | If changed |\n|---|---|---|---|---|\n");
     let mut pending: Vec<(&Argument, Option<&Argument>)> =
         arguments.into_iter().rev().map(|a| (a, None)).collect();
     while let Some((argument, list)) = pending.pop() {
@@ -190,11 +210,16 @@ fn describe(effect: Effect, is_certain: bool) -> String {
 
 fn sources(text: &mut String, table: &Table) {
     text.push_str(
-        "\n## Sources for what a change disturbs\n\nA path with no host is a page of \
-         [GKE's documentation](https://cloud.google.com/kubernetes-engine/docs). The rows with the \
-         longest API field speak for an argument, and some hold for certain values only. \"May\" \
-         means that the source leaves it open. \"By surge\" holds for a blue-green pool too.\n\n\
-         | API field | A change | Source |\n|---|---|---|\n",
+        "\n## Sources for what a change disturbs\n\n\
+         This table gives the evidence for the column \"If changed\".\n\n\
+         - An entry covers its API field and every field inside it, unless a more specific entry \
+         exists. Some entries apply only to certain values, and a plan tells you whether yours is one.\n\
+         - \"May\" means that the source does not say for certain.\n\
+         - \"By surge\" means that GKE uses a surge upgrade, even if the pool is set to blue-green.\n\
+         - A source such as `concepts/managing-clusters` is a page of \
+         [GKE's documentation](https://cloud.google.com/kubernetes-engine/docs), and one that starts \
+         with `gcloud` is the help of that flag or command.\n\n\
+         | API field | If changed | Source |\n|---|---|---|\n",
     );
     for row in disruptions(table) {
         let effects = describe_row(row);

@@ -46,10 +46,11 @@ pub(crate) fn of_unrecorded(config: &Value, prior: &Value, root: &Path) -> Optio
     } else {
         format!("Write `name = {:?}`", name_of(prior))
     };
-    let error = Diagnostic::error(format!("`{path}` differs from the state's"));
+    let error = Diagnostic::error(format!("`{path}` differs from the value in state"));
     Some(error.at(root.clone()).detail(format!(
-        "It matters only at creation, but the next plan without `gkeform run` would replace the \
-         whole cluster for it.\n\n{fix}, or list the argument in the cluster's `ignore_changes`."
+        "The argument matters only at creation, but the next plan without `gkeform run` would \
+         replace the whole cluster because of the difference.\n\n{fix}, or list the argument in \
+         the cluster's `ignore_changes`."
     )))
 }
 
@@ -58,8 +59,9 @@ pub(crate) fn of_small_successor(config: &Value, root: &Path) -> Option<Diagnost
     let count = config.get(COUNT).as_i64().filter(|_| !config.get("autoscaling").is_null())?;
     let summary = format!("The new pool starts at its `{COUNT}` of {count} in each zone");
     Some(Diagnostic::warning(summary).at(root.attr(COUNT)).detail(
-        "It does not take over the old pool's size, since the next plan without `gkeform run` would \
-         replace it again for that. Leave the argument out, and it starts as large as the old one.",
+        "It does not take over the old pool's size, because the next plan without `gkeform run` \
+         would then see a different count and replace the pool again. Leave the argument out, and \
+         the new pool starts as large as the old one.",
     ))
 }
 
@@ -67,9 +69,10 @@ pub(crate) fn of_small_successor(config: &Value, root: &Path) -> Option<Diagnost
 pub(crate) fn of_pool_without_block(name: &str) -> Diagnostic {
     let error = Diagnostic::error(format!("Node pool `{name}` would stay, and have no block"));
     error.at("node_pool").detail(
-        "The next plan without `gkeform run` would replace the whole cluster for that.\n\n\
-         Write a block for the pool, before those of new pools. If the pool is to go, apply that \
-         first, and then remove its block.",
+        "The official provider expects a `node_pool` block for every pool, so the next plan \
+         without `gkeform run` would replace the whole cluster.\n\nWrite a block for the pool, \
+         before those of new pools. To delete the pool, apply with that block first, and then \
+         remove the block.",
     )
 }
 
@@ -86,8 +89,8 @@ pub(crate) fn of_unused_node_config(forced: &Forced) -> Diagnostic {
     let warning = Diagnostic::warning("A plan without `gkeform run` replaces this cluster");
     warning.at("node_config").detail(format!(
         "There is no default pool, so the cluster's `node_config` changes nothing in GKE. But the \
-         official provider holds it against the first pool's, where `{}` differs.\n\n\
-         List `node_config` in the cluster's `ignore_changes`.",
+         official provider compares it with the `node_config` of the first pool, where `{}` \
+         differs.\n\nList `node_config` in the cluster's `ignore_changes`.",
         forced.path
     ))
 }
@@ -101,8 +104,9 @@ pub fn replace_for_count(config: &Value, prior: &Value, planned: &mut Value) -> 
     }
     planned.set(COUNT, written.clone());
     let reason = format!(
-        "`{COUNT}` differs from GKE's {}. It matters only at creation, but a plan without `gkeform \
-         run` replaces the cluster for it. To keep the cluster, list the argument in `ignore_changes`.",
+        "`{COUNT}` differs from GKE's {}. The argument matters only at creation, but a plan \
+         without `gkeform run` replaces the cluster because of the difference. To keep the \
+         cluster, list the argument in `ignore_changes`.",
         held.as_i64().unwrap_or(0)
     );
     Some(Forced { path: COUNT.into(), reason })
@@ -128,9 +132,9 @@ fn of_count(written: i64, resource: &Value, root: &Path) -> Option<Diagnostic> {
     }
     let error = Diagnostic::error(format!("`{COUNT}` differs from GKE's")).at(root.attr(COUNT));
     Some(error.detail(format!(
-        "It is {written} here, and {held} in GKE. It matters only at creation, but the next plan \
-         without `gkeform run` would replace this resource for it.\n\n\
-         Write {held}, or list the argument in the resource's `ignore_changes`."
+        "It is {written} here, and {held} in GKE. The argument matters only at creation, but the \
+         next plan without `gkeform run` would replace this resource because of the \
+         difference.\n\nWrite {held}, or list the argument in the resource's `ignore_changes`."
     )))
 }
 

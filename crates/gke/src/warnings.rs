@@ -77,7 +77,7 @@ fn of_control_plane(reasons: &[Reason], location: &str) -> Option<Words> {
     let is_certain = reasons.iter().any(Reason::is_certain);
     let (verb, restarts) = (will(is_certain), if is_certain { "restarts" } else { "may restart" });
     let (what, outcome) = if is_zone(location) {
-        ("be briefly away", "Workloads keep running, but kubectl gets no answer meanwhile.")
+        ("be briefly unreachable", "Workloads keep running, but kubectl gets no answer meanwhile.")
     } else {
         ("restart", "Its replicas restart one at a time, so it stays reachable.")
     };
@@ -86,7 +86,7 @@ fn of_control_plane(reasons: &[Reason], location: &str) -> Option<Words> {
 }
 
 fn of_workloads(reasons: &[Reason]) -> Option<Words> {
-    let mut detail = format!("This comes of the change to {}.", arguments(reasons.iter())?);
+    let mut detail = format!("The cause is the change to {}.", arguments(reasons.iter())?);
     for reason in reasons {
         if let Effect::DisturbsWorkloads(how) = reason.effect
             && !detail.contains(how)
@@ -112,8 +112,8 @@ fn of_cluster_recreation(pools: &[PoolImpact], kind: EventKind) -> Option<Words>
     let verb = will(events.iter().any(|event| event.is_certain));
     let (when, mut detail) = if kind == EventKind::RecreatedLater {
         let detail = format!(
-            "GKE drains and replaces them by a surge upgrade, to change {causes}. It begins when the \
-             maintenance policy next allows, which without one is at once."
+            "GKE drains and replaces them by a surge upgrade, to change {causes}. It begins when \
+             the maintenance policy next allows, or at once if the cluster has no such policy."
         );
         (" in a maintenance window", detail)
     } else {
@@ -141,7 +141,8 @@ fn of_new_zones(pools: &[PoolImpact]) -> Option<Words> {
         format!(", which drains and deletes {drained} that they run now")
     };
     let detail = format!(
-        "GKE gives the new zones to {}{loss}. A pool with `node_locations` of its own then gets them back.",
+        "GKE gives the new zones to {}{loss}. A pool that sets its own `node_locations` is then \
+         moved back to those zones.",
         list(&moved)
     );
     Some(("every pool moves to the new zones".into(), detail))
@@ -151,8 +152,8 @@ fn of_pools_that_may_be_taken_over(pools: &[PoolImpact]) -> Option<Words> {
     let others: Vec<&PoolImpact> =
         pools.iter().filter(|it| it.fate == Fate::MayBeTakenOver).collect();
     let detail = format!(
-        "Its `node_pool` blocks are not wholly known until apply. A block that turns out \
-         to stand for one of these pools takes it over, and may change or replace it: {}.",
+        "Its `node_pool` blocks are not wholly known until apply. A block that turns out to name \
+         one of these pools takes it over, and may change or replace it: {}.",
         list(&others)
     );
     (!others.is_empty()).then(|| ("a block may take over another pool".into(), detail))
@@ -164,7 +165,9 @@ fn of_pool(pool: &PoolImpact, is_resource: bool) -> Vec<Diagnostic> {
     let (what, detail) = match &pool.fate {
         Fate::Stays => {
             let words = [of_shrinking(pool), of_recreation(pool), of_workloads(&pool.workloads)];
-            let warn = |(what, detail): Words| Diagnostic::warning(format!("Node pool `{name}`: {what}")).detail(detail);
+            let warn = |(what, detail): Words| {
+                Diagnostic::warning(format!("Node pool `{name}`: {what}")).detail(detail)
+            };
             return words.into_iter().flatten().map(warn).collect();
         }
         Fate::Created(None) | Fate::MayBeTakenOver => return Vec::new(),
@@ -172,9 +175,14 @@ fn of_pool(pool: &PoolImpact, is_resource: bool) -> Vec<Diagnostic> {
             if is_resource {
                 return Vec::new();
             }
-            let summary = format!("The successor of node pool `{old}` starts with {}", pool.size_after.total());
+            let summary = format!(
+                "The pool that replaces node pool `{old}` starts with {}",
+                pool.size_after.total()
+            );
             let subject = if name.is_empty() { "It".into() } else { format!("`{name}`") };
-            let detail = format!("{subject} takes over the old pool's size, as far as its own limits allow.");
+            let detail = format!(
+                "{subject} takes over the old pool's size, as far as its own limits allow."
+            );
             return vec![Diagnostic::warning(summary).detail(detail)];
         }
         Fate::Throwaway => return of_throwaway(pool).into_iter().collect(),
@@ -184,16 +192,21 @@ fn of_pool(pool: &PoolImpact, is_resource: bool) -> Vec<Diagnostic> {
             (" will be replaced".into(), detail + size)
         }
         // The engine's own plan says enough of an empty pool that is a resource.
-        Fate::Deleted if nodes.is_zero() && is_resource && !pool.is_autoscaled => return Vec::new(),
-        Fate::Deleted if nodes.is_zero() => (" will be deleted".into(), "It runs no nodes now.".into()),
+        Fate::Deleted if nodes.is_zero() && is_resource && !pool.is_autoscaled => {
+            return Vec::new();
+        }
+        Fate::Deleted if nodes.is_zero() => {
+            (" will be deleted".into(), "It runs no nodes now.".into())
+        }
         Fate::Deleted => (
             format!(": {nodes} will be drained and deleted"),
             "Its pods move to other pools, if there is room.".into(),
         ),
         Fate::AtRisk => (
             format!(": {} may be drained and deleted", nodes_or_any(nodes)),
-            "Values that are not known until apply decide whether this pool is changed, replaced or \
-             deleted. To see which, first apply what they depend on, with `-target`."
+            "Values that are not known until apply decide whether this pool is changed, replaced \
+             or deleted. To find out which, first apply the resources that those values depend \
+             on, with `-target`."
                 .into(),
         ),
     };
@@ -208,16 +221,20 @@ fn explain_replacement(
 ) -> String {
     let order = match (keeps_name, is_resource) {
         (true, true) => {
-            "The new pool has the same name, so the old one goes first. To have it go last, use \
-             `name_prefix` and `create_before_destroy`."
+            "The new pool has the same name, so the old one is deleted first. To create the new \
+             pool first, use `name_prefix` and `create_before_destroy`."
         }
         (true, false) => {
-            "The new pool has the same name, so the old one goes first. To have it go last, give the \
-             block a new name or a `name_prefix`. The cluster and its other pools stay."
+            "The new pool has the same name, so the old one is deleted first. To create the new \
+             pool first, give the block a new name or a `name_prefix`. The cluster and its other \
+             pools stay."
         }
-        (false, true) => "It goes first, unless the resource has `create_before_destroy`.",
+        (false, true) => {
+            "The old pool is deleted first, unless the resource has `create_before_destroy`."
+        }
         (false, false) => {
-            "It goes once its successor is healthy. The cluster and its other pools stay."
+            "The old pool is deleted once the new one is healthy. The cluster and its other pools \
+             stay."
         }
     };
     let loss = match pool.size.total() {
@@ -231,18 +248,20 @@ fn explain_successors_size(old: Count) -> &'static str {
     if old.is_zero() {
         ""
     } else if old.least == 0 {
-        " Its size is not known, so its successor starts as configured, and may be smaller."
+        " The old pool's size is not known, so the new pool starts at its configured size, which \
+         may be smaller."
     } else {
-        " Its successor starts as large, within its own limits. To choose the size, set `node_count` \
-         and no `autoscaling`."
+        " The new pool starts as large as the old one, within its own limits. To choose the size, \
+         set `node_count` and no `autoscaling`."
     }
 }
 
 fn of_throwaway(pool: &PoolImpact) -> Option<Diagnostic> {
     let nodes = pool.nodes(EventKind::Booted);
     let summary = format!("The default pool boots {nodes}, only to be deleted");
-    let detail = "`initial_node_count` goes to GKE as it is written, which the official provider \
-                  needs if you go back to it. Leave it out, and the cluster boots no node.";
+    let detail = "gkeform sends `initial_node_count` to GKE as you wrote it, because the official \
+                  provider would replace the cluster over a different count if you went back to \
+                  it. Leave the argument out, and the cluster boots no node.";
     (!nodes.is_zero()).then(|| Diagnostic::warning(summary).detail(detail))
 }
 
@@ -292,7 +311,9 @@ fn of_recreation(pool: &PoolImpact) -> Option<Words> {
     }
     if pool.rounds_if_unmerged > events.len() {
         let rounds = pool.rounds_if_unmerged;
-        detail += &format!(" If it does not take the changes together, it does so {rounds} times.");
+        detail += &format!(
+            " If GKE does not accept the changes in one request, it does so {rounds} times."
+        );
     }
     let verb = will(events.iter().any(|event| event.is_certain));
     Some((format!("{} {verb} be recreated", nodes_or_any(nodes)), detail))

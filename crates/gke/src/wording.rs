@@ -4,7 +4,8 @@ use gkeform_model::{ClusterName, PoolName, Target};
 use gkeform_value::Diagnostic;
 
 /// A provider is not told a resource's address, but the engine prints it above each message.
-pub const ADDRESS: &str = "ADDRESS is the one after `with` above. With OpenTofu, write `tofu`.";
+pub const ADDRESS: &str = "For ADDRESS, write the resource's address, which follows `with` at the \
+                           top of this message. With OpenTofu, write `tofu` for `terraform`.";
 
 /// `text` with a capital first letter.
 pub fn capitalized(mut text: String) -> String {
@@ -23,7 +24,7 @@ pub fn append(diagnostic: Diagnostic, paragraph: &str) -> Diagnostic {
 /// Adds the way to take over a resource that exists, or may.
 pub fn with_import_step(diagnostic: Diagnostic, target: &Target) -> Diagnostic {
     let step = format!(
-        "If an apply that was cut short created it, run this and then apply again. It will not be \
+        "If an interrupted apply created it, run this and then apply again. It will not be \
          rebuilt:\n\n    terraform import ADDRESS {target}\n\n{ADDRESS}"
     );
     append(diagnostic, &step)

@@ -190,7 +190,7 @@ pub(crate) fn forces(table: &Table, difference: &Difference, inputs: &Inputs) ->
     let reason = match argument.on_change {
         OnChange::OnlyState | OnChange::Nothing => return None,
         OnChange::ReplacesWhen(case, applies) if applies(before, after, inputs) => {
-            format!("`{named}` changes, which takes a replacement when {case}.")
+            format!("`{named}` changes, which needs a replacement when {case}.")
         }
         _ if table.can_update(argument) || argument.not_read => return None,
         _ => Forced::fixed(named, after).reason,

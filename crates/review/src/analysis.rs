@@ -13,8 +13,9 @@ use std::{
     collections::{BTreeSet, HashMap, HashSet},
 };
 
-const RESTS_ON_A_GUESS: &str = "This holds if the values that the plan does not know yet are left \
-    to GKE. If the configuration gives them, it may not.";
+const RESTS_ON_A_GUESS: &str = "This is only a warning, because the plan does not know some \
+                                values yet. It is an error if they are left for GKE to choose, \
+                                and may not be if the configuration sets them.";
 
 /// The parts of a cluster's own `node_config` in which any release before version 6 updates something.
 const SENT_BEFORE_VERSION_6: [&str; 3] =

@@ -92,7 +92,7 @@ impl Report {
             line += ".";
         }
         if self.number_of(&checks::CANNOT_TELL) > incomplete.len() {
-            line += " Part of the plan could not be judged, and may cost nodes.";
+            line += " Part of the plan could not be judged, and may delete or recreate nodes.";
         }
         if self.number_of(&checks::POD_RANGE_FULL) > 0 {
             line += " It may run out of pod addresses.";

@@ -38,11 +38,14 @@ impl Report {
     /// Says that these pools, which the state lists and the plan creates, were taken to be gone.
     pub fn add_stale_pools(&mut self, pools: &[PoolName]) {
         for PoolName { cluster, pool } in pools {
-            let message =
-                format!("pool `{pool}` of cluster `{}` is taken to be gone", cluster.cluster);
+            let message = format!(
+                "pool `{pool}` of cluster `{}` is assumed to have been deleted",
+                cluster.cluster
+            );
             self.findings.push(Finding::new(&checks::ADVICE, message).detail(
-                "The cluster's state still lists it, as it does after an apply that deleted its \
-                 resource. If it exists, its create will fail. A refresh of the state settles it.",
+                "The cluster's state still lists the pool, as it does after an apply that deleted \
+                 the pool's resource. If the pool still exists, creating it will fail. Refresh \
+                 the state to find out.",
             ));
         }
         self.findings.sort_by_key(|finding| finding.section);

@@ -8,8 +8,14 @@ const INTRODUCTION: &str = "\
 
 <!-- Written by `cargo xtask generate` from the module's variables and types. -->
 
-An attribute with no default here has GKE's, or [follows from others](module.md#inputs-that-imply-others). Names such as
-`COS_CONTAINERD` and durations such as `\"3600s\"` are the API's. `[*]` stands for each element of a list or a map.
+These are the inputs of [`modules/gke`](module.md). The first table has the simple ones, and each input that is an object
+has a section of its own.
+
+- If the Default column is empty, leaving the attribute out gives GKE's default, or a value that
+  [follows from other inputs](module.md#inputs-that-imply-others).
+- An attribute that is marked Required has to be given whenever the object that holds it is.
+- Values are written as the GKE API writes them: names such as `COS_CONTAINERD`, and durations such as `\"3600s\"`.
+- `[*]` stands for each element of a list or a map.
 ";
 
 pub fn render() -> Result<String> {

@@ -63,8 +63,8 @@ impl ServiceAccount {
     }
 
     pub async fn token(&self, http: &Http) -> Result<Expiring> {
-        const HINT: &str =
-            "Check that the key and its account still exist, and this machine's clock.";
+        const HINT: &str = "Check that the key and its account still exist, and that this \
+                            machine's clock is right.";
         // Google refuses an assertion from the future, so allow for a clock that runs ahead.
         let issued = Timestamp::now().as_second() - 10;
         let header = json!({"alg": "RS256", "typ": "JWT", "kid": self.key_id});

@@ -158,7 +158,10 @@ pub fn issuer(mut key: Value, scopes: Vec<String>, universe: &str) -> Result<Iss
     if let Some(theirs) = theirs.filter(|theirs| *theirs != universe) {
         let problem =
             format!("the credentials are for {theirs}, but requests would go to {universe}");
-        return Err(unusable(problem, "Set `universe_domain` to the credentials' own."));
+        return Err(unusable(
+            problem,
+            "Set `universe_domain` to the domain that the credentials are for.",
+        ));
     }
 
     macro_rules! build {

@@ -164,7 +164,10 @@ impl Client {
             let found = self.find(target, budget).await?.map(|reply| reply.body);
             let Some(verdict) = watch.judge(expected, found.as_ref()) else { continue };
             if !operation.is_null() {
-                tracing::warn!("GKE has lost {what}, so a read has told how it ended");
+                tracing::warn!(
+                    "GKE no longer knows of {what}, so gkeform read the resource to learn how it \
+                     ended"
+                );
             }
             return verdict.map(|()| Value::Null).map_err(|reason| Error::OperationFailed {
                 operation: started.operation.str_at("name").into(),

@@ -77,7 +77,7 @@ impl<'a> Attempt<'a> {
     fn claim(&mut self, found: &Value, error: &Error) -> Result<()> {
         // A missed deadline is the one error that says nothing about the request's fate.
         if error.api().is_some_and(|answer| answer.code != Code::DeadlineExceeded) {
-            return Err(self.unclaimed("GKE answered that our request had failed".into()));
+            return Err(self.unclaimed("GKE answered that the request had failed".into()));
         }
         if let Some(field) = first_difference(&self.change.body, found) {
             return Err(self.unclaimed(format!("its `{field}` is not what was sent")));

@@ -51,7 +51,7 @@ async fn a_cluster_that_takes_the_name_meanwhile_is_not_adopted() {
     let taken = refusal(409, "ALREADY_EXISTS", "Already exists");
     for (answers, reason) in [
         (vec![silence.clone(), (200, larger)], "`initialNodeCount` is not what was sent"),
-        (vec![failure, (200, twin.clone())], "our request had failed"),
+        (vec![failure, (200, twin.clone())], "the request had failed"),
         (vec![silence.clone(), free.clone(), (200, twin)], "not there right after"),
         (vec![silence, free.clone(), free.clone(), taken], "not there right after"),
     ] {

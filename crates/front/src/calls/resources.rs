@@ -29,9 +29,10 @@ fn refuse_if_real(session: &Session, type_name: &str, private: &[u8]) -> Result<
     if is_stand_in && purpose(session) == Purpose::Sandbox && !is_marked(private) {
         let source = session.provider.source.split_once('/').unwrap_or_default().1;
         return Err(Diagnostic::error("This resource was made for real").detail(format!(
-            "An earlier command allowed {source}, so a stand-in cannot take its resources over. \
-             Use `gkeform sandbox --allow {source} …` until they are destroyed, or drop them with \
-             `gkeform sandbox state rm`."
+            "An earlier command ran with `--allow {source}`, so this resource may really exist, \
+             and the sandbox will not simulate it. Use `gkeform sandbox --allow {source} …` until \
+             that provider's resources are destroyed, or drop them with `gkeform sandbox state \
+             rm`."
         )));
     }
     Ok(())

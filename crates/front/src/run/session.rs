@@ -124,7 +124,9 @@ impl Session {
     async fn ask_ours_about_a_resource(&self, call: &Call) -> Answer {
         if call.method == "ImportResourceState" && call.read::<m::ImportRequest>()?.id.is_empty() {
             let error = Diagnostic::error("gkeform cannot import by identity");
-            return Call::answer(&m::ImportReply::failure(error.detail("Give the `id`.")));
+            return Call::answer(&m::ImportReply::failure(error.detail(
+                "Give the resource's `id` in the `import` block, in place of `identity`.",
+            )));
         }
         let replies = self.ask_ours(call).await?;
         match call.method.as_str() {

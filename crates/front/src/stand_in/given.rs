@@ -20,13 +20,14 @@ pub fn lay_over(
     for (place, given) in entries.filter(|(_, given)| given.name == stand_in.name) {
         let refusal = |name: &str, problem: &str| {
             Diagnostic::error("A value for a stand-in does not fit").detail(format!(
-                "Entry {} of the values has `{name}`, {problem}. Correct the file of `--values`.",
+                "Entry {} of the values has `{name}`, {problem}. Correct the file that `--values` \
+                 names.",
                 place + 1
             ))
         };
         let mut used = given.arguments.keys().chain(given.values.keys());
         if let Some(name) = used.find(|name| stand_in.shape.member(name).is_none()) {
-            return Err(refusal(name, &format!("which is no attribute of {}", given.name)));
+            return Err(refusal(name, &format!("which is not an attribute of {}", given.name)));
         }
         if !includes(&stand_in.json(instance), &given.arguments.clone().into()) {
             continue;

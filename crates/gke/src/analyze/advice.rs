@@ -29,7 +29,10 @@ pub fn on_pool_update(pool: &DeclaredPool, observed: &Observed, size: &Size) -> 
         && goal.asks_for("version")
         && version::is_older(wanted, running)
     {
-        let detail = format!("Its nodes run {running}. To keep that, set the version to it.");
+        let detail = format!(
+            "Its nodes run {running}, which is newer. To keep them there, write that as the \
+             pool's version."
+        );
         warnings.push(warn(format!("the nodes will go back to version {wanted}"), detail));
     }
 
@@ -68,9 +71,9 @@ pub fn on_pool_update(pool: &DeclaredPool, observed: &Observed, size: &Size) -> 
 
 /// For a pool resource with new upgrade settings, whose cluster recreates its nodes in the same apply.
 pub fn on_late_pace(name: &str) -> Diagnostic {
-    let detail = "The cluster is changed before its pool resources, and that recreates this pool's nodes \
-                  at the old pace. To have the new `upgrade_settings` hold, apply them first, without \
-                  the change to the cluster.";
+    let detail = "The apply changes the cluster before its pool resources, and that change \
+                  recreates this pool's nodes under the old `upgrade_settings`. To have the new \
+                  settings used, apply them first, without the change to the cluster.";
     let summary = format!("Node pool `{name}`: its new upgrade settings come after the recreation");
     Diagnostic::warning(summary).detail(detail).at("upgrade_settings")
 }
@@ -81,8 +84,8 @@ pub fn on_fixed_extras(goal: &Goal, held: &Json, root: &Path) -> Vec<Diagnostic>
     let mut problems = Vec::new();
     for path in goal.pending_extras(held).iter().filter(|path| goal.table.route(path).is_none()) {
         let detail = format!(
-            "`{path}` is fixed at creation, and this argument never causes a replacement. Undo the \
-             change, or plan with `-replace`."
+            "`{path}` is fixed at creation, and `extra_api_fields` never causes a replacement by \
+             itself. Undo the change, or plan with `-replace`."
         );
         let problem = Diagnostic::error(format!("Cannot change this in `{argument}`"));
         problems.push(problem.detail(detail).at(root.attr(argument)));
@@ -139,13 +142,13 @@ pub fn on_stray_twin(cx: &Context, goal: &Goal, replaced: &str) -> Option<Diagno
     let twin = PoolName::parse(twin.str_at("selfLink"))?;
     let summary = format!("Node pool `{}` has this prefix and these settings already", twin.pool);
     let mut warning = Diagnostic::warning(summary).detail(format!(
-        "This plan creates another one. Another resource may manage that pool, and then all is well: \
-         `terraform state list -id={twin}` shows it."
+        "This plan creates another pool like it. If another resource manages the existing pool, \
+         nothing is wrong. To check that, run `terraform state list -id={twin}`."
     ));
     // An import needs an address that is free, and a replacement has none.
     let deletion = format!(
-        "If no state has that pool and this plan is a replacement, an apply that was cut short left \
-         it. Delete it first:{}",
+        "If the existing pool is in no state and this plan is a replacement, an interrupted apply \
+         left it behind. Delete it first:{}",
         delete_command(&twin)
     );
     if replaced.is_empty() {

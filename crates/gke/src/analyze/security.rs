@@ -37,8 +37,8 @@ const PORT_OF_GKES_POOLS: &str =
 const ANONYMOUS: &str = "anonymous_authentication_config.mode";
 const PRIVATE_NODES: &str = "private_cluster_config.enable_private_nodes";
 
-const OPEN_PORT: &str =
-    "It tells anyone on the network about the node's pods, with no authentication.";
+const OPEN_PORT: &str = "That port shows the node's pods to anyone on the network, with no \
+                         authentication.";
 
 const OF_CLUSTER: &[Protection] = &[
     Protection {
@@ -97,7 +97,7 @@ const OF_CLUSTER: &[Protection] = &[
         path: PRIVATE_NODES,
         is_lost: |old, new| turns_off(old, new, PRIVATE_NODES),
         loss: "give new nodes public addresses",
-        effect: "That holds for each new pool that does not ask for private nodes.",
+        effect: "Each new pool gets them, unless it asks for private nodes.",
     },
     Protection {
         path: "network_policy.enabled",
@@ -135,14 +135,14 @@ const OF_CLUSTER: &[Protection] = &[
     Protection {
         path: PORT_OF_GKES_POOLS,
         is_lost: |old, new| leaves(old, new, PORT_OF_GKES_POOLS, "FALSE"),
-        loss: "open the kubelet's read-only port on the nodes that GKE makes",
+        loss: "open the kubelet's read-only port on the nodes that GKE provisions itself",
         effect: OPEN_PORT,
     },
     Protection {
         path: ANONYMOUS,
         is_lost: |old, new| leaves(old, new, ANONYMOUS, "LIMITED"),
         loss: "take anonymous requests",
-        effect: "They are then no longer limited to the health checks.",
+        effect: "Requests without credentials are then no longer limited to the health checks.",
     },
 ];
 
@@ -172,7 +172,7 @@ const OF_POOL: &[Protection] = &[
         path: INTEGRITY,
         is_lost: |old, new| turns_off(old, new, INTEGRITY),
         loss: "lose integrity monitoring",
-        effect: "Nothing then reports a node that has booted otherwise than it should.",
+        effect: "Nothing then reports a node whose boot software has been tampered with.",
     },
     Protection {
         path: PRIVATE_POOL,

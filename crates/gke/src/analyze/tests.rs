@@ -220,7 +220,7 @@ fn new_pools_come_before_old_ones_go_and_start_at_their_size() {
     "web2" Booted: 6 nodes
     ! Node pool `web`: 6 nodes will be drained and deleted
     ! Node pool `db` will be replaced
-    ! The successor of node pool `web` starts with 6 nodes
+    ! The pool that replaces node pool `web` starts with 6 nodes
     "#);
 }
 

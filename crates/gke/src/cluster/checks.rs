@@ -32,8 +32,9 @@ pub fn validate(config: &Value) -> Vec<Diagnostic> {
     }
     let blocks = config.get("node_pool").items();
     if !blocks.is_empty() && skips_pools(config) {
-        let detail = "Inline pools have to be read. Leave `skip_node_pool_refresh` out: a refresh \
-                      takes the same few requests however many pools there are.";
+        let detail = "gkeform has to read the cluster's pools to compare them with the \
+                      `node_pool` blocks. Leave `skip_node_pool_refresh` out: a refresh takes the \
+                      same few requests however many pools there are.";
         let problem =
             Diagnostic::error("`skip_node_pool_refresh` is set beside `node_pool` blocks");
         problems.push(problem.detail(detail).at("skip_node_pool_refresh"));
@@ -44,8 +45,9 @@ pub fn validate(config: &Value) -> Vec<Diagnostic> {
         problems.extend(pool::plan::validate(block, &path));
         if abandoned.contains(name_of(block)) && !is_copied_from_state(block) {
             let summary = format!("Node pool `{}` is both declared and abandoned", name_of(block));
-            let detail = "Remove its `node_pool` block to let go of the pool, or take its name out \
-                          of `abandoned_node_pools` to keep it in this cluster resource.";
+            let detail = "To stop managing the pool here and leave it running, remove its \
+                          `node_pool` block. To go on managing it in this cluster resource, take \
+                          its name out of `abandoned_node_pools`.";
             problems.push(Diagnostic::error(summary).detail(detail).at(path));
         }
     }

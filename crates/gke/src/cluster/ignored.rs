@@ -28,17 +28,20 @@ pub fn may_be_copied_from(other: &Value, block: &Value, diff: &Diff) -> bool {
 /// For a pool whose changes may have been copied.
 pub fn postponed(pool: &Value, path: &Path) -> Diagnostic {
     let summary = format!("The changes to node pool `{}` wait for the next apply", name_of(pool));
-    let detail = "State lists another pool at this block's index, and the block asks for one of that \
-                  pool's values. `ignore_changes` may have copied it from there. This apply puts the \
-                  list in order, and the next plan shows the changes that you wrote. Unless a block is \
-                  added, pools whose blocks are gone wait too.";
+    let detail = "State lists a different pool at this block's index, and the block has one of \
+                  that pool's values. `ignore_changes` works by index, so it may have copied the \
+                  value from the wrong pool. To be safe, this apply only puts the pools in state \
+                  in the order of the blocks, and the next plan shows the changes that you wrote. \
+                  Unless you also add a block, the deletion of pools whose blocks you removed \
+                  waits too.";
     Diagnostic::warning(summary).detail(detail).at(path.clone())
 }
 
 /// For a pool that seems to have lost its block, while a copy hides what one block really says.
 pub fn cannot_tell_what_goes(pool: &Value) -> Diagnostic {
     let summary = format!("Cannot tell whether node pool `{}` is still wanted", name_of(pool));
-    let detail = "No block names it, but `ignore_changes` hides a whole `node_pool` block, which may \
-                  be its own. Take that block out of `ignore_changes` for this apply.";
+    let detail = "No `node_pool` block names this pool, but `ignore_changes` hides a whole block \
+                  from gkeform, and that block may be this pool's. Take the block out of \
+                  `ignore_changes` for this apply.";
     Diagnostic::error(summary).detail(detail).at("node_pool")
 }

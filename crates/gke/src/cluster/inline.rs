@@ -343,17 +343,18 @@ fn was_created_from_blocks(prior: &Value) -> bool {
 }
 
 fn default_pool_stays() -> Diagnostic {
-    let detail = "The imported cluster has a pool named `default-pool` that is in use, and another \
-                  resource may manage it. To delete it, apply once with \
-                  `remove_default_node_pool = false`, then turn that on.";
+    let detail = "The imported cluster has a pool named `default-pool` that is in use, and \
+                  another resource may manage it. To delete it, apply once with \
+                  `remove_default_node_pool = false`, and then again with `true`.";
     Diagnostic::warning("The default pool stays").detail(detail).at("remove_default_node_pool")
 }
 
 fn left_running(name: &PoolName) -> Diagnostic {
     let detail = format!(
-        "State that was imported, or that the official provider wrote, does not tell whether a block \
-         declared it. If a resource manages it, or it is to stay, add it to `abandoned_node_pools`. \
-         If it is to go, run this when other pools can take its pods:{}",
+        "gkeform deletes a pool only if it knows that a `node_pool` block of this cluster \
+         declared it. State that was imported, or that the official provider wrote, does not \
+         record that. If a resource manages the pool, or you want to keep it, add it to \
+         `abandoned_node_pools`. To delete it, run this when other pools can take its pods:{}",
         delete_command(name)
     );
     let summary = format!("Node pool `{}` has no block, and keeps running", name.pool);

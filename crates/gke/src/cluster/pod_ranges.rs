@@ -123,11 +123,13 @@ pub fn check_pool(
         Value::Unknown if config.get_nested(POD_RANGE).is_null() => ("may be put", in_use.first()?),
         _ => return None,
     };
-    let summary =
-        format!("This pool {verb} on pod range `{}`, which its cluster gives up", range.name);
+    let summary = format!(
+        "This pool {verb} on pod range `{}`, which the plan removes from its cluster",
+        range.name
+    );
     Some(Diagnostic::error(summary).at("network_config").detail(
-        "GKE removes a range only once no pool uses it. Keep the range among the cluster's additional \
-         ones, or give this pool the `pod_range` that it is to have.",
+        "GKE removes a range only once no pool uses it. Keep the range among the cluster's \
+         additional pod ranges, or set this pool's `pod_range` to a range that stays.",
     ))
 }
 

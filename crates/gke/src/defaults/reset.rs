@@ -169,8 +169,10 @@ fn write(table: &Table, config: &mut Value, state: &Value, path: &str, value: Va
 /// `name` is that of `argument`, or of a part of it.
 fn replaced_for(argument: &'static Argument, name: &str) -> (&'static str, Forced) {
     let path = argument.attribute_path(&Path::root());
-    let reason =
-        format!("`{name}` is left out now, and GKE gives its default only to a new resource.");
+    let reason = format!(
+        "`{name}` is left out now, and GKE can go back to its default only by creating the \
+         resource again."
+    );
     (&argument.path, Forced { path, reason })
 }
 

@@ -187,8 +187,9 @@ pub fn check_new(config: &Value, root: &Path) -> Vec<Diagnostic> {
     }
     let is_set = |name| config.get(name).as_i64().is_some_and(|count| count != 0);
     if is_set("node_count") && is_set("initial_node_count") {
-        let detail = "Both give the new pool's size. Keep `node_count` for a size that Terraform \
-                      holds, or `initial_node_count` for one that only starts the pool.";
+        let detail = "Both give the new pool's size. Keep `node_count` if every apply should \
+                      restore that size, or `initial_node_count` if the pool should only start at \
+                      it.";
         let problem = Diagnostic::error("Both `initial_node_count` and `node_count` are set");
         problems.push(problem.detail(detail).at(root.attr("node_count")));
     }

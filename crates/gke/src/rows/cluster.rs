@@ -11,7 +11,7 @@ use gkeform_value::{Type, Value};
 use serde_json::{Value as Json, json};
 
 pub fn rows(t: &mut Builder) {
-    t.exclude("nodePools", "served by the `node_pool` blocks");
+    t.exclude("nodePools", "the `node_pool` blocks set it");
     t.exclude("conditions, etag, parentProductConfig", SERVER_MANAGED);
     t.at("name").required().quotable();
     t.at("{endpoint, self_link}").output();

@@ -80,7 +80,7 @@ pub fn rows(t: &mut Builder) {
         t.at("cluster_dns").unset_as("PLATFORM_DEFAULT");
         t.at("cluster_dns_domain").unset_as("cluster.local");
         t.at("additive_vpc_scope_dns_domain").resets().on_change(OnChange::ReplacesWhen(
-            "the cluster is Autopilot, where it is create-only",
+            "the cluster is Autopilot, where it is fixed at creation",
             |_, _, inputs| on_autopilot(inputs),
         ));
     });

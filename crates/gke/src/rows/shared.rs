@@ -8,7 +8,8 @@ use serde_json::Value as Json;
 
 pub const SERVER_MANAGED: &str = "GKE sets it";
 pub const IMPLIED: &str = "other arguments imply it";
-pub const NO_USE_HERE: &str = "part of a shared type, with no use in this place";
+pub const NO_USE_HERE: &str =
+    "the API shares this field's type with other places, and it has no use here";
 
 pub fn on_autopilot(inputs: &Inputs) -> bool {
     inputs.config.get("enable_autopilot").is_true()

@@ -42,6 +42,6 @@ impl Manifest {
     /// It is there, and malformed.
     pub fn read(data: &Path) -> Result<Self> {
         let Ok(bytes) = fs::read(data.join(Self::PATH)) else { return Ok(Self::default()) };
-        serde_json::from_slice(&bytes).context("cannot read the engine's list of modules")
+        serde_json::from_slice(&bytes).context("cannot read the list of modules that `init` wrote")
     }
 }

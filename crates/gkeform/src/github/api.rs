@@ -57,7 +57,7 @@ impl Api {
         ))?;
         let root = safe_url(&variable("GITHUB_API_URL")?).ok().context(problem(
             "GITHUB_API_URL is not an HTTPS address",
-            "the token is not sent unencrypted, so serve GitHub over HTTPS",
+            "gkeform never sends the token unencrypted, so use an https:// address",
         ))?;
         let origin = root.origin();
         let redirects = Policy::custom(move |attempt| {
@@ -86,14 +86,17 @@ impl Api {
         let url = variable("GITHUB_GRAPHQL_URL")?;
         let reply: Value = self.send(Method::POST, &url, Some(query)).await?.json().await?;
         let login = reply["data"]["viewer"]["login"].as_str();
-        Ok(login.context("GitHub did not tell whose token this is")?.into())
+        Ok(login.context("GitHub did not say whose token this is")?.into())
     }
 
     /// The last commit of a pull request.
     pub async fn head(&self, number: u64) -> Result<String> {
         let url = self.url(&format!("pulls/{number}"));
         let reply: Value = self.send(Method::GET, &url, None).await?.json().await?;
-        Ok(reply["head"]["sha"].as_str().context("GitHub did not tell the last commit")?.into())
+        Ok(reply["head"]["sha"]
+            .as_str()
+            .context("GitHub did not name the pull request's last commit")?
+            .into())
     }
 
     /// All comments on a pull request, the oldest first.
@@ -132,7 +135,7 @@ impl Api {
     }
 
     async fn send(&self, method: Method, url: &str, body: Option<Value>) -> Result<Response> {
-        let url = Url::parse(url).context("GitHub gave an address that is not one")?;
+        let url = Url::parse(url).context("GitHub gave an address that is not a valid URL")?;
         ensure!(
             url.origin() == self.root.origin(),
             "the next request would take the token to {}, which is not GITHUB_API_URL's server",

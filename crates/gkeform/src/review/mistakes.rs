@@ -74,7 +74,7 @@ fn explain_object(text: &str, signs: &Signs, has_more: bool, error: Option<ReadE
         let hint = "pass the output of `terraform show -json tfplan`, which fetches the plan";
         ("only names a plan that HCP Terraform or Terraform Enterprise holds".into(), hint)
     } else if signs.lineage.is_some() {
-        ("is a state file, which tells of no change".into(), HOW_TO_PLAN)
+        ("is a state file, which describes no change".into(), HOW_TO_PLAN)
     } else if !is_plan && (signs.values.is_some() || is_empty_state) {
         ("is a state as `show -json` prints it when it is given no plan file".into(), HOW_TO_PLAN)
     } else if let Some(version) = version.filter(|version| !is_known_version(version)) {

@@ -34,7 +34,8 @@ pub fn read(file: &Path) -> Result<Switches> {
     let malformed = || {
         problem(
             format!("cannot read the settings in {}", file.display()),
-            "write `disabled_rules:` and a list, each entry of which is a rule's id, or has `rule:` and `resource:`",
+            "write `disabled_rules:` followed by a list; each entry is either a rule's id, or a \
+             map with `rule:` and `resource:`",
         )
     };
     let mut switches = Vec::new();
@@ -47,7 +48,8 @@ pub fn read(file: &Path) -> Result<Switches> {
     }
     Switches::new(switches).map_err(|unknown| {
         let hint = format!(
-            "the nearest id is {:?}; a report gives the id of each finding that has a switch",
+            "the nearest id is {:?}; the report shows the id beside each finding that can be \
+             switched off",
             unknown.nearest
         );
         anyhow::Error::new(unknown)

@@ -35,7 +35,10 @@ impl Backend {
     pub fn refuse_remote_run(&self, line: &Line) -> Result<()> {
         ensure!(
             !line.has_flag(&["cloud-run"]),
-            problem("gkeform cannot serve a test that runs remotely", "leave out -cloud-run")
+            problem(
+                "gkeform's provider cannot be used in a test that runs remotely",
+                "leave out -cloud-run"
+            )
         );
         let may_be_remote = matches!(self.kind.as_deref(), Some("cloud" | "remote"))
             && SENT_AWAY.contains(&line.command.as_str())
@@ -43,7 +46,8 @@ impl Backend {
         ensure!(
             !may_be_remote,
             problem(
-                "this backend may send the run to another machine, where gkeform cannot serve it",
+                "this backend may send the run to another machine, where gkeform's provider \
+                 cannot be used",
                 "set TF_FORCE_LOCAL_BACKEND=1 to run here and keep only the state there"
             )
         );

@@ -42,7 +42,7 @@ impl Fronts {
         let (mut relays, mut waiting) = (Vec::new(), Vec::new());
         for official in officials {
             let (relay, listener) = Relay::bind(Protocol::Five).context(problem(
-                "cannot open a socket for the engine",
+                "cannot open a socket for Terraform or OpenTofu to connect to",
                 "set TMPDIR to a folder that you can write to",
             ))?;
             relays.push(relay);

@@ -41,8 +41,9 @@ impl Line {
             ENGINES.iter().any(|engine| name.to_lowercase().starts_with(engine)),
             problem(
                 format!("`{}` is neither Terraform nor OpenTofu", without_value(&name)),
-                "write `gkeform run terraform plan` or `gkeform run tofu plan`; a tool such as \
-                 Terragrunt has to be given a script that does so as its engine"
+                "write `gkeform run terraform plan` or `gkeform run tofu plan`; for a tool such \
+                 as Terragrunt, put that in a script and have the tool run the script in place of \
+                 Terraform or OpenTofu"
             )
         );
         let texts: Vec<String> = given.iter().map(|word| word.to_string_lossy().into()).collect();

@@ -82,7 +82,8 @@ fn refuse_other_majors(package: &Package, name: &str) -> Result<()> {
                 "the lock file has {name}, and gkeform is known to share state safely only with \
                  versions {first} to {last}"
             ),
-            "choose one of those, or run without gkeform and pass the plan to `gkeform review`"
+            "use one of those versions, or run without gkeform and pass the plan to `gkeform \
+             review`"
         )
     );
     Ok(())

@@ -16,8 +16,10 @@ pub const ZERO_NODE_POOL: Claim = Claim {
     id: "zero_node_pool",
     text: "A cluster can start with one pool of no nodes, and boots none.",
 };
-pub const WEEKLY_WINDOW: Claim =
-    Claim { id: "weekly_window", text: "Four hours a week are enough time for maintenance." };
+pub const WEEKLY_WINDOW: Claim = Claim {
+    id: "weekly_window",
+    text: "GKE accepts a maintenance window of only four hours a week.",
+};
 pub const STALE_LABELS: Claim = Claim {
     id: "stale_labels",
     text: "Labels with a stale fingerprint are refused, in a way that the provider retries.",
@@ -51,18 +53,18 @@ pub fn changes() -> Vec<Change> {
     vec![
         of_nodes(
             "nodes_labels",
-            "A plan tells whether new labels recreate nodes.",
+            "A plan predicts whether new labels recreate nodes.",
             json!({"labels": {"trial": "first"}}),
         ),
         of_nodes(
             "nodes_taints",
-            "A plan tells whether new taints recreate nodes.",
+            "A plan predicts whether new taints recreate nodes.",
             json!({"taint": taint("first")}),
         ),
         // A tag of the user's own could bring the nodes under one of their firewall rules.
         of_nodes(
             "nodes_tags",
-            "A plan tells whether new network tags recreate nodes.",
+            "A plan predicts whether new network tags recreate nodes.",
             json!({"tags": ["gkeform-verify"]}),
         ),
         Change {
@@ -72,7 +74,7 @@ pub fn changes() -> Vec<Change> {
             }),
             ..of_nodes(
                 "nodes_merged_in_place",
-                "A plan tells whether that merged request recreates nodes.",
+                "A plan predicts whether that merged request recreates nodes.",
                 json!({
                     "labels": {"trial": "second"},
                     "taint": taint("second"),
@@ -82,12 +84,12 @@ pub fn changes() -> Vec<Change> {
         },
         of_nodes(
             "nodes_resource_labels",
-            "A plan tells whether new resource labels recreate nodes.",
+            "A plan predicts whether new resource labels recreate nodes.",
             json!({"resource_labels": {"trial": "first"}}),
         ),
         of_nodes(
             "nodes_disk_size",
-            "A plan tells whether a larger disk recreates nodes.",
+            "A plan predicts whether a larger disk recreates nodes.",
             json!({"disk_size_gb": 35}),
         ),
         Change {
@@ -97,7 +99,7 @@ pub fn changes() -> Vec<Change> {
             }),
             ..of_nodes(
                 "nodes_merged_recreating",
-                "A plan tells whether that merged request recreates nodes.",
+                "A plan predicts whether that merged request recreates nodes.",
                 json!({
                     "disk_size_gb": 40,
                     "kubelet_config": {"pod_pids_limit": 4096},
@@ -107,17 +109,17 @@ pub fn changes() -> Vec<Change> {
         },
         change(
             "nodes_upgrade_settings",
-            "A plan tells whether new upgrade settings recreate nodes.",
+            "A plan predicts whether new upgrade settings recreate nodes.",
             json!({"upgrade_settings": {"max_surge": 2, "max_unavailable": 0}}),
         ),
         change(
             "nodes_resize",
-            "A plan tells whether a resize recreates nodes.",
+            "A plan predicts whether a resize recreates nodes.",
             json!({"node_count": 2}),
         ),
         change(
             "nodes_autoscaling",
-            "A plan tells whether switching autoscaling on recreates nodes.",
+            "A plan predicts whether switching autoscaling on recreates nodes.",
             json!({"node_count": null, "autoscaling": {"min_node_count": 2, "max_node_count": 2}}),
         ),
     ]

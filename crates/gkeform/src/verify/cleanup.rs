@@ -66,7 +66,8 @@ async fn delete(
     while let Some(cluster) = client.fresh_cluster(&design.name, budget).await? {
         if cluster.str_at("description") != design.mark {
             // If GKE took our create, this may still be ours. That is for the user to decide.
-            say("warning: the cluster of that name lacks this run's mark, and is left alone");
+            say("warning: the cluster of that name lacks the description that this run gave its \
+                 own, so it is left alone");
             return Ok(if was_accepted { Cleanup::Unconfirmed } else { Cleanup::NotOurs });
         }
         if deletes == DELETES {

@@ -64,9 +64,9 @@ fn findings(resource: &Resource) -> Vec<String> {
 fn lost_value(LostValue { argument, how }: &LostValue) -> String {
     let how = match how {
         Loss::PlanFails => "a plan after an import fails at",
-        Loss::PlanReplaces => "a plan after an import replaces it for",
+        Loss::PlanReplaces => "a plan after an import replaces it because of",
         Loss::PlanChanges => "a plan after an import changes",
-        Loss::NotWrittenBack => "state does not give back GKE's value of",
+        Loss::NotWrittenBack => "state does not reproduce GKE's value of",
     };
     format!("{how}: {}", if argument.is_empty() { "the whole resource" } else { argument })
 }
@@ -94,10 +94,12 @@ fn assumptions(trial: &TrialReport) -> Vec<String> {
 
 fn cleanup(cleanup: Cleanup) -> &'static str {
     match cleanup {
-        Cleanup::Deleted => "The cluster is deleted, and a read has confirmed that.",
+        Cleanup::Deleted => "The cluster is deleted, and GKE has confirmed that it is gone.",
         Cleanup::NeverCreated => "No cluster was created.",
-        Cleanup::NotOurs => "A cluster of that name is not this run's, and was left alone.",
-        Cleanup::Unconfirmed => "The cluster could not be confirmed to be gone.",
+        Cleanup::NotOurs => {
+            "A cluster of that name exists, but this run did not create it, so it was left alone."
+        }
+        Cleanup::Unconfirmed => "gkeform could not confirm that the cluster is gone.",
     }
 }
 
@@ -107,8 +109,13 @@ fn conclusion(report: &Report) -> String {
         Outcome::Clean if report.resources.is_empty() => {
             "The project has no cluster, so there was nothing to check.".into()
         }
-        Outcome::Clean => "Clean: gkeform agrees with all that it saw.".into(),
-        Outcome::Findings => format!("{findings}. Each is gkeform's to mend, so please report it."),
+        Outcome::Clean => {
+            "Clean: gkeform found no difference between GKE and what it expects.".into()
+        }
+        Outcome::Findings => format!(
+            "{findings}. A finding is a fault in gkeform and not in your clusters, so please \
+             report it."
+        ),
         Outcome::Incomplete => format!("Incomplete, with {findings} in what could be checked."),
         Outcome::ClusterLeft => format!("The cluster may still be running. {findings}."),
     }

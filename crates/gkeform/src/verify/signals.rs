@@ -22,7 +22,9 @@ impl Signals {
             use tokio::signal::unix::{SignalKind, signal};
             for kind in [SignalKind::terminate(), SignalKind::hangup()] {
                 let mut received = signal(kind)?;
-                signals.stop_after("Asked to end.", async move { _ = received.recv().await });
+                signals.stop_after("gkeform was asked to stop.", async move {
+                    _ = received.recv().await
+                });
             }
         }
         let Self { stop, give_up } = signals.clone();
@@ -42,7 +44,7 @@ impl Signals {
         let stop = self.stop.clone();
         tokio::spawn(async move {
             event.await;
-            say(format_args!("{cause} Only the clean-up goes on."));
+            say(format_args!("{cause} The trial ends here, and the clean-up comes next."));
             stop.cancel();
         });
     }

@@ -39,7 +39,7 @@ pub async fn run(
     let result = trial.try_all().await;
     if !trial.unsettled.is_empty() {
         let arguments = Vec::from_iter(trial.unsettled).join(", ");
-        let note = format!("After an apply, GKE held something else for {arguments}.");
+        let note = format!("After an apply, GKE reported other values for {arguments}.");
         assumptions.judge(assumptions::EMPTY_PLANS, (Verdict::DoesNotHold, note), None);
     } else if result.is_ok() {
         let note = "Every plan after an apply was empty.".into();
@@ -89,7 +89,7 @@ impl Trial<'_> {
             self.try_change(&mut pool, &change).await?;
         }
 
-        self.begin("Reading the cluster as any other")?;
+        self.begin("Checking the new cluster as the existing ones were checked")?;
         let process = self.engine.start()?;
         let api = self.read_cluster(&process).await?;
         Ok(survey::of_cluster(&process, &self.design.name, &api).await)
@@ -188,7 +188,7 @@ impl Trial<'_> {
         self.begin("GKE refused that. Creating the same cluster with a node")?;
         cluster.arguments["initial_node_count"] = 1.into();
         self.apply(&mut cluster, &Json::Null).await?;
-        let note = format!("GKE took the cluster only with a node. {error:#}");
+        let note = format!("GKE accepted the cluster only with a node. {error:#}");
         self.judge(claim, (Verdict::DoesNotHold, note), &beginning);
         Ok(cluster)
     }
@@ -201,7 +201,9 @@ impl Trial<'_> {
             "recurrence": "FREQ=WEEKLY;BYDAY=SA",
         }}});
         let judgement = match self.apply(cluster, &patch).await {
-            Ok(applied) if applied.took_effect => (Verdict::Holds, "GKE took the window.".into()),
+            Ok(applied) if applied.took_effect => {
+                (Verdict::Holds, "GKE accepted the window.".into())
+            }
             Ok(_) => (Verdict::CouldNotTell, "The window did not take effect.".into()),
             Err(error) if self.was_refused(&beginning) => {
                 (Verdict::DoesNotHold, format!("{error:#}"))
@@ -261,7 +263,7 @@ impl Trial<'_> {
         let beginning = self.begin(&format!("Trying {}, which GKE should refuse", claim.id))?;
         let process = self.engine.start()?;
         let judgement = match process.client().run(request, &self.budget(REQUEST_LIMIT)).await {
-            Ok(_) => (Verdict::DoesNotHold, "GKE took the request.".into()),
+            Ok(_) => (Verdict::DoesNotHold, "GKE accepted the request.".into()),
             Err(Error::Api(refusal)) if is_about_the_request(&refusal) => {
                 let verdict = if is_expected(&refusal) { Verdict::Holds } else { otherwise };
                 (verdict, format!("GKE answered {}: {refusal}", refusal.code.name()))
@@ -357,7 +359,7 @@ fn judge_first_nodes(exchanges: &[Exchange]) -> Judgement {
     match nodes {
         None => (Verdict::CouldNotTell, "No reply showed the first pool.".into()),
         Some(0) => (Verdict::Holds, "The first pool had no nodes.".into()),
-        Some(_) => (Verdict::DoesNotHold, "GKE took the pool, and gave it nodes.".into()),
+        Some(_) => (Verdict::DoesNotHold, "GKE accepted the pool, and gave it nodes.".into()),
     }
 }
 
@@ -387,7 +389,7 @@ fn judge_merge(applied: &Applied, exchanges: &[Exchange]) -> Judgement {
     let (verdict, cause) = match ApiError::from_reply(status, answer) {
         _ if status == 200 => (
             Verdict::DoesNotHold,
-            "GKE took the request, and did not make all of its changes.".into(),
+            "GKE accepted the request, and did not make all of its changes.".into(),
         ),
         Some(refusal) => {
             let verdict = if is_about_the_request(&refusal) {
@@ -397,9 +399,10 @@ fn judge_merge(applied: &Applied, exchanges: &[Exchange]) -> Judgement {
             };
             (verdict, format!("GKE answered {}: {refusal}", refusal.code.name()))
         }
-        None => {
-            (Verdict::CouldNotTell, format!("The answer was {status}, and not in GKE's words."))
-        }
+        None => (
+            Verdict::CouldNotTell,
+            format!("The answer had the status {status}, and was not an error from GKE."),
+        ),
     };
     (verdict, format!("It took {} requests. {cause}", bodies.len()))
 }

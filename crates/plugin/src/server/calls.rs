@@ -41,7 +41,7 @@ impl<'a> Codec<'a> {
 }
 
 fn unreadable(mismatch: wire::Mismatch) -> Diagnostic {
-    Diagnostic::error("The provider cannot read a value from the engine")
+    Diagnostic::error("The provider cannot read a value from Terraform or OpenTofu")
         .detail(format!("In the request, {mismatch}."))
 }
 

@@ -21,17 +21,20 @@ use tonic::transport::{Server, server::Connected};
 #[derive(Debug, thiserror::Error)]
 enum Error {
     #[error(
-        "this is a provider, which Terraform or OpenTofu starts by itself\n\
-         hint: install it, name it in `required_providers`, and run the engine"
+        "this is a provider, which Terraform or OpenTofu starts by itself\nhint: install it, name \
+         it in `required_providers`, and run `terraform` or `tofu`"
     )]
     NotAPlugin,
-    #[error("the engine does not speak plugin protocol 6\nhint: use version 1.0 or later")]
+    #[error(
+        "this version of Terraform or OpenTofu does not support plugin protocol 6\nhint: use \
+         version 1.0 or later"
+    )]
     OldEngine,
-    #[error("cannot set up TLS with the engine: {0}")]
+    #[error("cannot set up TLS with Terraform or OpenTofu: {0}")]
     Tls(Box<dyn std::error::Error>),
-    #[error("cannot listen for the engine: {0}")]
+    #[error("cannot listen for Terraform or OpenTofu: {0}")]
     Io(#[from] io::Error),
-    #[error("cannot serve the engine: {0}")]
+    #[error("cannot serve Terraform or OpenTofu: {0}")]
     Transport(#[from] tonic::transport::Error),
 }
 

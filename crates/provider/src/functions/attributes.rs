@@ -8,8 +8,9 @@ pub const NAME: &str = "check_attributes";
 pub fn function() -> Function {
     Function {
         name: NAME,
-        summary: "True if a value's typed form has all of its attributes. Otherwise it fails, and \
-                  suggests the nearest names.",
+        summary: "Returns true if `typed` has every attribute of `written`. Otherwise it fails, \
+                  and suggests the nearest name for each attribute that the type conversion \
+                  dropped.",
         parameters: ["written", "typed"].map(|name| Parameter { name, ty: None }).into(),
         returns: Type::Bool,
     }

@@ -17,7 +17,8 @@ pub fn all() -> Vec<Function> {
     let mut functions = ids::all();
     functions.push(Function {
         name: "maintenance_window",
-        summary: "The recurring window for days and a time of day in a time zone.",
+        summary: "Builds a recurring maintenance window from days of the week, a start time, a \
+                  length in hours and a time zone.",
         parameters: vec![
             parameter("days", Type::list(Type::String)),
             parameter("start", Type::String),
@@ -28,7 +29,7 @@ pub fn all() -> Vec<Function> {
     });
     functions.push(Function {
         name: "pod_range_nodes",
-        summary: "How many nodes a pod range holds.",
+        summary: "Returns how many nodes fit in a pod range, at a given maximum of pods per node.",
         parameters: vec![
             parameter("range", Type::String),
             parameter("max_pods_per_node", Type::Number),

@@ -14,8 +14,11 @@ use std::sync::LazyLock;
 static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     let text = |description| Attribute::optional(Type::String).describe(description);
     let block = block("The Kubernetes versions that GKE offers in a location.")
-        .attribute("project", text("Default: the provider's."))
-        .attribute("location", text("Default: the provider's region, else its zone."))
+        .attribute("project", text("The project to ask in. Defaults to the provider's project."))
+        .attribute(
+            "location",
+            text("A region or a zone. Defaults to the provider's region, or else its zone."),
+        )
         .attribute("version_prefix", text("Keep only versions that start with this text."));
     let single = ["default_cluster_version", "latest_master_version", "latest_node_version"];
     let lists = ["valid_master_versions", "valid_node_versions"];

@@ -14,7 +14,9 @@ use std::sync::LazyLock;
 const TIMEOUTS: Timeouts = Timeouts(&[("create", 20), ("read", 10), ("delete", 20)]);
 
 static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
-    let block = service_block("Makes sure that a Google service has its account in a project.");
+    let block = service_block(
+        "Creates the service agent of a Google service in a project, unless it exists.",
+    );
     outputs(block, &Type::String, &["email", "member"]).block("timeouts", TIMEOUTS.block()).into()
 });
 
@@ -44,7 +46,9 @@ impl Resource for ServiceIdentity {
         let budget = TIMEOUTS.budget(context, &state, "create");
         let (project, service) = project_and_service(&state);
         let identity = (context.client()?.service_identity(project, service, &budget).await)
-            .map_err(|error| failure(format_args!("make the account of {service}"), &error))?;
+            .map_err(|error| {
+                failure(format_args!("create the service agent of {service}"), &error)
+            })?;
         let id = format!("projects/{project}/services/{service}");
         let email = identity.at("email").as_str();
         let member = email.map(|email| format!("serviceAccount:{email}"));

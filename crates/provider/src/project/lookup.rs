@@ -17,7 +17,8 @@ static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     let block = block("A project's number, parent, labels and billing account.")
         .attribute(
             "project_id",
-            Attribute::optional(Type::String).describe("Default: the provider's."),
+            Attribute::optional(Type::String)
+                .describe("The project to read. Defaults to the provider's project."),
         )
         .attribute("auto_create_network", Attribute::computed(Type::Bool))
         .attribute("tags", Attribute::computed(Type::map(Type::String)));

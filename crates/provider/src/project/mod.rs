@@ -35,8 +35,10 @@ fn outputs(mut block: Block, ty: &Type, names: &[&str]) -> Block {
 
 /// The arguments of a resource that stands for one service in one project.
 fn service_block(description: &str) -> Block {
-    let service = Attribute::required(Type::String).describe("Such as container.googleapis.com.");
-    let project = Attribute::optional_computed(Type::String).describe("Default: the provider's.");
+    let service = Attribute::required(Type::String)
+        .describe("The API's domain, such as container.googleapis.com.");
+    let project = Attribute::optional_computed(Type::String)
+        .describe("The id of the project. Defaults to the provider's project.");
     block(description).attribute("service", service).attribute("project", project)
 }
 

@@ -18,12 +18,20 @@ const TIMEOUTS: Timeouts =
 
 const FLAGS: [(&str, &str); 3] = [
     ("disable_on_destroy", "Switch the API off when this resource is destroyed."),
-    ("disable_dependent_services", "Then also switch off the APIs that depend on it."),
-    ("check_if_service_has_usage_on_destroy", "Then fail if it was used in the last 30 days."),
+    (
+        "disable_dependent_services",
+        "When the API is switched off, also switch off the APIs that depend on it.",
+    ),
+    (
+        "check_if_service_has_usage_on_destroy",
+        "Refuse to switch the API off if it was used in the last 30 days.",
+    ),
 ];
 
 static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
-    let policy = Attribute::optional_computed(Type::String).describe("DELETE, PREVENT or ABANDON.");
+    let policy = Attribute::optional_computed(Type::String).describe(
+        "DELETE allows a destroy, PREVENT refuses it, and ABANDON always leaves the API on.",
+    );
     let mut block = service_block("Switches an API on in a project.")
         .attribute("deletion_policy", policy)
         .block("timeouts", TIMEOUTS.block());
@@ -167,7 +175,8 @@ fn prevented(state: &Value) -> Option<Diagnostic> {
         Diagnostic::error(format!("{} is protected", project_and_service(state).1))
             .at("deletion_policy")
             .detail(
-                "Its `deletion_policy` is PREVENT. To destroy or replace it, first apply DELETE.",
+                "Its `deletion_policy` is PREVENT. To destroy or replace it, first apply \
+                 `deletion_policy = \"DELETE\"`.",
             )
     })
 }

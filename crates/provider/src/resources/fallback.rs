@@ -76,7 +76,8 @@ impl Fallback {
         Error::Invalid {
             problem: format!(
                 "GKE did not make all the changes of an earlier request{cause}, but may have \
-                 recreated nodes for it. One more would recreate them more often than the plan named"
+                 recreated nodes for it. gkeform has sent no further request, because that would \
+                 recreate the nodes more often than the plan said"
             ),
             hint: "The other changes have been made. Plan and apply again to make this one.",
         }

@@ -64,9 +64,10 @@ pub fn cannot_replace_under_its_name(target: &Target, forced: &[Forced]) -> Diag
     let reasons = Vec::from_iter(forced.iter().map(|forced| forced.reason.as_str())).join("\n");
     let error = Diagnostic::error(format!("GKE cannot make this change to {}", describe(target)));
     error.at(forced[0].path.clone()).detail(format!(
-        "{reasons}\n\nThat takes a new cluster, and this module creates it before the old one goes. \
-         Undo the change, or give the new cluster another `name`, or destroy the old one first. \
-         Either of the last two loses all that runs in it, and needs `deletion_protection = false`."
+        "{reasons}\n\nThe change needs a new cluster. This module creates a new cluster before it \
+         deletes the old one, and the two cannot share a name. Undo the change, or give the new \
+         cluster another `name`, or destroy the old one first. Either of the last two loses all \
+         that runs in the cluster, and needs `deletion_protection = false`."
     ))
 }
 
@@ -80,9 +81,9 @@ pub fn name_taken(target: &Target) -> Diagnostic {
         }
         // `destroy -target` would also take an older pool that still waits for its successor.
         Target::Pool(name) => format!(
-            "Give the new pool another `name`, or use `name_prefix`. If the pool of this name is a \
-             successor that is broken, or that an apply which was cut short created, delete it with \
-             gcloud and apply again:{}",
+            "Give the new pool another `name`, or use `name_prefix`. If the existing pool of this \
+             name is a replacement that is broken, or that an interrupted apply left behind, \
+             delete it with gcloud and apply again:{}",
             delete_command(name)
         ),
     };
@@ -98,24 +99,24 @@ pub fn name_taken(target: &Target) -> Diagnostic {
 /// A resize that would drain nodes, beyond those that the plan named.
 pub fn grown_since_plan(pool: &str) -> Diagnostic {
     Diagnostic::error(format!("Node pool `{pool}` has grown since the plan")).detail(
-        "The planned size would now drain nodes that the plan did not name. Nothing has been changed. \
-         Plan again, with a refresh.",
+        "Resizing it to the planned size would now drain nodes that the plan did not warn of. \
+         Nothing has been changed. Plan again, with a refresh.",
     )
 }
 
 /// A resize of a pool that may have grown since the plan.
 pub fn cannot_count(pool: &str) -> Diagnostic {
     Diagnostic::error(format!("Cannot tell how many nodes pool `{pool}` has now")).detail(
-        "GKE or Compute Engine does not tell, so the planned size might drain nodes that the plan \
-         did not name. Nothing has been changed. Plan again, with a refresh.",
+        "GKE or Compute Engine did not report the pool's size, so resizing it might drain nodes \
+         that the plan did not warn of. Nothing has been changed. Plan again, with a refresh.",
     )
 }
 
 /// A create that the engine stopped.
 pub fn interrupted(target: &Target) -> Diagnostic {
     Diagnostic::warning(format!("{} is not finished", capitalized(describe(target)))).detail(
-        "GKE carries on creating it, and it is in state. The next apply waits for it and makes the \
-         remaining steps.",
+        "The apply was interrupted. GKE carries on creating it, and it is in state. The next \
+         apply waits for it and finishes the remaining steps.",
     )
 }
 
@@ -143,17 +144,18 @@ pub fn protected(what: &str, attribute: &str, action: &str, cause: &str) -> Diag
 
 /// The same for a resource that is marked as tainted, of which the engine tells a provider nothing.
 pub fn protected_and_tainted(target: &Target, attribute: &str) -> Diagnostic {
-    let cause = "It exists and is in state, but the plan does not keep it, as happens when it is marked as \
-         tainted. To keep it, run this with its address and then apply again:\n\n    \
-         terraform untaint ADDRESS\n\nWith OpenTofu, write `tofu`. Untaint it too before you unlock it.";
+    let cause = "It exists and is in state, but the plan does not keep it, as happens when it is \
+                 marked as tainted. To keep it, run this with its address and then apply \
+                 again:\n\n    terraform untaint ADDRESS\n\nWith OpenTofu, write `tofu`. Untaint \
+                 it too before you turn its protection off.";
     protected(&describe(target), attribute, "replace", cause)
 }
 
 /// Adds that an old pool has not been deleted.
 fn with_old_pool_kept(diagnostic: Diagnostic, old: &[&str]) -> Diagnostic {
     let kept = format!(
-        "An old pool goes only when its successor is healthy, so `{}` has been left as it is. Fix \
-         the cause, and apply again.",
+        "gkeform deletes an old pool only once the pool that replaces it is healthy, so `{}` has \
+         been left as it is. Fix the cause, and apply again.",
         old.join("`, `")
     );
     append(diagnostic, &kept)

@@ -47,10 +47,10 @@ pub async fn apply_cluster(cx: &Context, request: &ApplyRequest) -> Outcome {
         last.diagnostics.append(&mut outcome.diagnostics);
         return last;
     }
-    let summary = format!("Pod range `{}` stays until its last pool has gone", names(&ranges));
+    let summary = format!("Pod range `{}` stays until no node pool uses it", names(&ranges));
     outcome.diagnostics.push(Diagnostic::warning(summary).detail(
-        "If this apply deletes that pool, it removes the range too. If not, the next plan shows the \
-         removal again.",
+        "If this apply deletes the last pool on the range, it removes the range too. If not, the \
+         next plan shows the removal again.",
     ));
     cx.run.note_late_removal(name, LateRemoval { ranges, request: rest });
     outcome

@@ -58,8 +58,9 @@ pub fn soften(findings: &mut [Finding], prior: &Value, planned: &Value, facts: &
         };
         finding.diagnostic = append(
             warning,
-            "This rests on the cluster as GKE holds it now. Unless the cluster has changed by \
-             then, the apply stops before it creates or updates this pool.",
+            "This is only a warning, because the pool was checked against the cluster as it is in \
+             GKE now, and the same apply may change the cluster first. Unless the cluster has \
+             changed by then, the apply stops before it creates or updates this pool.",
         );
     }
     true
@@ -85,8 +86,9 @@ pub fn presume(
     let beside = analyze(&Value::Null, &planned, &Facts { cluster: Some(&cluster.api), ..*facts });
     let mut added = beside.findings;
     added.retain(|it| it.rule.is_some() && !it.is_among(findings));
-    let note = "The pool's `cluster` is not known yet, so it was taken to be the one that this plan \
-                creates. If it is another, write that cluster's name and `location` in the pool.";
+    let note = "The pool's `cluster` is not known yet, so gkeform assumed that it is the cluster \
+                that this plan creates. If it is another, write that cluster's name and \
+                `location` in the pool.";
     findings.extend(
         added.into_iter().map(|it| Finding { diagnostic: append(it.diagnostic, note), ..it }),
     );

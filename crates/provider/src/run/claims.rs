@@ -127,23 +127,25 @@ fn conflict(name: &str, first: Claim, second: Claim) -> Option<Diagnostic> {
         (ResourceKeeps | ResourceCreates, ResourceKeeps | ResourceCreates) => (
             twice,
             format!(
-                "Two `google_container_node_pool` resources stand for it. Rename a new one, or {FORGET}"
+                "Two `google_container_node_pool` resources have this name in the same cluster. \
+                 Rename the one that is new, or {FORGET}"
             ),
         ),
         (ClusterDeletes, ResourceKeeps) => (
             still_wanted,
             format!(
-                "A `google_container_node_pool` manages it. Its cluster deletes it, because its \
-                 `node_pool` block is gone or `remove_default_node_pool` is turned on.\n\nTo keep the \
-                 pool, add {name:?} to the cluster's `abandoned_node_pools`. To delete it, remove the \
-                 resource."
+                "A `google_container_node_pool` manages the pool, but the cluster resource would \
+                 delete it, because its `node_pool` block is gone or `remove_default_node_pool` \
+                 is turned on.\n\nTo keep the pool, add {name:?} to the cluster's \
+                 `abandoned_node_pools`. To delete it, remove the resource."
             ),
         ),
         (Block | ResourceKeeps, ResourceDeletes) => (
             still_wanted,
             format!(
-                "A `google_container_node_pool` for it is destroyed, while another resource or a \
-                 `node_pool` block declares it. To keep the pool, {FORGET}"
+                "The plan destroys a `google_container_node_pool` for this pool, while another \
+                 resource or a `node_pool` block still declares the pool. To keep the pool, \
+                 {FORGET}"
             ),
         ),
         _ => return None,

@@ -75,7 +75,7 @@ fn a_round_that_was_spent_for_nothing_leaves_a_change_to_the_next_apply() {
         let mut engine =
             engine_with(MergedPoolUpdates::Accepted, &[Fault::overridden(undone)]).await;
         let run = engine.apply(&changed(), None).await;
-        assert!(says(&run, "more often than the plan named"), "{:?}", run.errors());
+        assert!(says(&run, "more often than the plan said"), "{:?}", run.errors());
         assert_eq!(engine.emulator.journal().nodes_recreated(), 2);
 
         assert_eq!(engine.apply(&changed(), None).await.errors(), [""; 0]);

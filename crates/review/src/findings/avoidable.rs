@@ -10,8 +10,9 @@ use gkeform_model::{Target, last_segment};
 use gkeform_value::{Path, Value, plan::Action};
 use std::collections::HashMap;
 
-const WAYS_OUT: &str = "To spare it, make the change with gcloud first, and plan again. A newer official \
-    provider may make it in place, and gkeform's provider does.";
+const WAYS_OUT: &str = "To avoid the replacement, make the change with gcloud first, and plan \
+                        again. A newer official provider may make it in place, and gkeform's \
+                        provider does.";
 
 /// How a change that forces a replacement could be made without one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +40,9 @@ pub fn needless_replacement(resource: &Resource) -> Option<Finding> {
         let names = words::list(of_kind.map(|(path, _)| words::argument(path)));
         finding.details.extend((!names.is_empty()).then(|| match kind {
             Alternative::InPlace => format!("GKE can change {names} in place. {WAYS_OUT}"),
-            Alternative::NoChange => format!("The change to {names} asks nothing of a {subject} that exists. Write the old value, or add the argument to `ignore_changes`."),
+            Alternative::NoChange => format!("The change to {names} has no effect on a {subject} \
+                                              that already exists. Write the old value, or add \
+                                              the argument to `ignore_changes`."),
             Alternative::PoolAlone => format!("The change to {names} is about the cluster's pools, which GKE can add, change and delete while the cluster stays. Declare pools as `google_container_node_pool` resources, or use gkeform's provider."),
         }));
     }

@@ -31,7 +31,7 @@ pub fn find(resource: &Resource) -> Option<Finding> {
         let why = "The cluster has no pool named `default-pool`. Old releases of the official provider \
             then give the image to its only pool, which recreates the nodes. With newer ones the apply fails.";
         let finding =
-            Finding::new(&checks::CANNOT_TELL, format!("what it disturbs to change `{IMAGE}`"));
+            Finding::new(&checks::CANNOT_TELL, format!("the effect of changing `{IMAGE}`"));
         let path = words::path_of(IMAGE, &Path::root());
         return Some(finding.at(resource.address(), &path).detail(why).detail(FIX));
     }

@@ -41,7 +41,7 @@ pub fn find(plan: &Plan, clusters: &[Cluster]) -> Result<Vec<Finding>, ReadError
             PROJECT => (
                 &checks::CANNOT_TELL,
                 "deletes the project",
-                "Everything in a project goes with it.",
+                "Deleting a project deletes everything in it.",
             ),
             PROJECT_SERVICE => (
                 &checks::CANNOT_TELL,
@@ -50,8 +50,9 @@ pub fn find(plan: &Plan, clusters: &[Cluster]) -> Result<Vec<Finding>, ReadError
             ),
             SERVICE_ACCOUNT => (
                 &checks::DEPENDENCY_DELETED,
-                "deletes the account of nodes",
-                "They can then pull no image and write no log. A new account of the same name is another account.",
+                "deletes the service account of nodes",
+                "The nodes can then neither pull images nor write logs. Creating an account of \
+                 the same name does not bring the old one back.",
             ),
             _ => (
                 &checks::DEPENDENCY_DELETED,

@@ -80,7 +80,8 @@ fn of_nodes(outcome: &Outcome, pool: &Pool) -> Option<Finding> {
     if impact.rounds_if_unmerged > own_rounds {
         let rounds = impact.rounds_if_unmerged;
         finding.details.push(format!(
-            "If GKE does not take the changes together, it recreates them {rounds} times."
+            "If GKE does not accept the changes in one request, it recreates the nodes {rounds} \
+             times."
         ));
     }
     if !losses[2].is_zero() {
@@ -128,7 +129,7 @@ fn of_control_plane(outcome: &Outcome) -> Option<Finding> {
         format!("the control plane {what} ({})", words::cluster(name)),
     )
     .at(resource.address(), &words::path_of(&first.argument, &Path::root()))
-    .detail(format!("This comes of the change to {causes}. {consequence}"));
+    .detail(format!("The cause is the change to {causes}. {consequence}"));
     Some(Finding { is_certain, ..finding })
 }
 
@@ -144,7 +145,7 @@ fn of_workloads(
         format!("{subject}: workloads may be disturbed"),
     )
     .at(resource.address(), &words::path_of(&first.argument, root))
-    .detail(format!("This comes of the change to {}.", words::causes(reasons)));
+    .detail(format!("The cause is the change to {}.", words::causes(reasons)));
     for reason in reasons {
         if let Effect::DisturbsWorkloads(how) = reason.effect
             && !finding.details.iter().any(|detail| detail == how)
@@ -167,7 +168,7 @@ fn next_window(outcome: &Outcome, now: Timestamp) -> String {
     let date = |time: Timestamp| time.strftime("%a %Y-%m-%d %H:%M UTC").to_string();
     let open = calendar.open(now, horizon, Work::NodeUpgrade);
     match open.iter().find(|period| period.end > now) {
-        None => "Exclusions leave no time for that in the next year.".into(),
+        None => "Maintenance exclusions leave no time for that in the next year.".into(),
         Some(next) if next.start > now => {
             format!("The next maintenance window opens on {}.", date(next.start))
         }

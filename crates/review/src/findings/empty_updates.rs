@@ -32,7 +32,8 @@ pub fn find(resource: &Resource) -> Vec<Finding> {
                 "For a map that ends up empty, the official provider sends an update with no field. {REFUSAL}"
             );
             let fix = if old.entries().keys().all(|key| key.starts_with("goog-")) {
-                "GKE adds these labels by itself. Upgrade to 5.45.2, or to the last release of 6 or later, or add the map to `ignore_changes`."
+                "GKE adds these labels by itself. Upgrade the official provider to 5.45.2, or to \
+                 the last release of 6 or later, or add the map to `ignore_changes`."
             } else {
                 "Keep one entry in the map, or remove the last one with gcloud first."
             };
@@ -45,8 +46,8 @@ pub fn find(resource: &Resource) -> Vec<Finding> {
         let cause = format!(
             "This release of the official provider sends an update with no field. {REFUSAL}"
         );
-        let fix = "GKE adds this block by itself. Upgrade to 5.44.2, or to 6.8 or later, or add \
-                   `node_config[0].kubelet_config` to `ignore_changes`.";
+        let fix = "GKE adds this block by itself. Upgrade the official provider to 5.44.2, or to \
+                   6.8 or later, or add `node_config[0].kubelet_config` to `ignore_changes`.";
         findings
             .push(about(&checks::PROVIDER_REFUSES, KUBELET, "will fail").detail(cause).detail(fix));
     }
@@ -55,7 +56,7 @@ pub fn find(resource: &Resource) -> Vec<Finding> {
             format!("Up to 6.4, the official provider sends an update with no field. {REFUSAL}");
         let finding = about(&checks::ADVICE, LINUX, "may fail")
             .detail(cause)
-            .detail("Upgrade to 6.8 or later.");
+            .detail("Upgrade the official provider to 6.8 or later.");
         findings.push(Finding { is_certain: false, ..finding });
     }
     findings

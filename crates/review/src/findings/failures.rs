@@ -43,7 +43,7 @@ pub fn of_cluster(outcome: &Outcome) -> Vec<Finding> {
             findings.extend(protected(pool, subject()));
         } else if cluster.is_deleted() && pool.action() == Action::Update {
             let message =
-                format!("{} is to be updated, but goes with its cluster before that", subject());
+                format!("the plan updates {}, but deletes its cluster before that", subject());
             let fix = "Refer to the cluster's `id` in the pool's `cluster`, so that the plan replaces the pool too.";
             findings.push(
                 Finding::new(&checks::POOL_IS_GONE, message)
@@ -60,7 +60,8 @@ fn protected(resource: &Resource, subject: String) -> Option<Finding> {
     let attribute = protection(&resource.before)?;
     let message = format!("{subject} is protected by `{attribute}`, and the plan destroys it");
     let fix = format!(
-        "If it is to stay, undo the change. If it is to go, first apply a change to `{attribute}` alone: what counts is the value in state."
+        "To keep it, undo the change. To destroy it, first apply a change to `{attribute}` alone, \
+         because the provider goes by the value in state."
     );
     Some(
         Finding::new(&checks::PROTECTED, message)
@@ -152,7 +153,8 @@ pub fn of_plan(plan: &Plan, clusters: &[Cluster]) -> Vec<Finding> {
         };
         if let Some(other) = namesakes.iter().find(is_still_there) {
             let fix = if other.is_deleted() {
-                "With `create_before_destroy` the old cluster is still there. A pool that has that setting gives it to its cluster too. Give the new cluster another name."
+                "With `create_before_destroy` the old cluster is still there. A cluster inherits \
+                 that setting from any pool that has it. Give the new cluster another name."
             } else {
                 "Another cluster has that name there. Import it, or choose another name."
             };

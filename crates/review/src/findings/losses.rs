@@ -65,7 +65,7 @@ fn of_pool(outcome: &Outcome, pool: &Pool, successor: Option<&Pool>) -> Finding 
         }
         (None, _) if outcome.cluster.is_deleted() => {
             details.extend(pool.resource().map(|_| unplanned_loss(outcome)));
-            (&checks::POOL_DELETED, "as the pool goes with its cluster")
+            (&checks::POOL_DELETED, "as the pool's cluster is deleted")
         }
         (None, Fate::Replaced { forced, .. }) => {
             details.extend(forced.iter().map(|forced| forced.reason.clone()));
@@ -73,11 +73,12 @@ fn of_pool(outcome: &Outcome, pool: &Pool, successor: Option<&Pool>) -> Finding 
         }
         (None, Fate::AtRisk | Fate::MayBeTakenOver) => {
             details.push(
-                "Values that are not known until apply decide whether it is changed, replaced or deleted. \
-                 To see which, first apply what they depend on, with `-target`."
+                "Values that are not known until apply decide whether it is changed, replaced or \
+                 deleted. To find out which, first apply the resources that those values depend \
+                 on, with `-target`."
                     .into(),
             );
-            (&checks::POOL_AT_RISK, "if the pool goes")
+            (&checks::POOL_AT_RISK, "if the pool is replaced or deleted")
         }
         (None, _) => {
             let cluster = outcome.cluster;
@@ -139,7 +140,8 @@ fn why(resource: &Resource) -> Option<String> {
             .collect();
         if !unknown.is_empty() {
             text += &format!(
-                " The new value of {} is not known until apply, which alone forces this.",
+                " The new value of {} is not known until apply, and that is enough to force a \
+                 replacement.",
                 words::list(unknown.into_iter().map(words::argument))
             );
         }
@@ -158,7 +160,7 @@ fn why(resource: &Resource) -> Option<String> {
         "delete_because_count_index" => "Its index is now beyond `count`.",
         "delete_because_each_key" => "Its key is no longer in `for_each`.",
         "delete_because_wrong_repetition" => {
-            "Its resource has taken up or given up `count` or `for_each`."
+            "`count` or `for_each` has been added to its resource, or removed from it."
         }
         "delete_because_no_move_target" => {
             "A `moved` block leads to an address that the configuration lacks."
@@ -170,12 +172,12 @@ fn why(resource: &Resource) -> Option<String> {
 
 fn order_of(pool: &Resource) -> &'static str {
     if pool.action() == Action::DeleteThenCreate {
-        "The old pool goes first, so its pods wait for the new one unless other pools have room. To have \
-         it go last, use `name_prefix` and `create_before_destroy`."
+        "The old pool is deleted first, so its pods wait for the new one unless other pools have \
+         room. To create the new pool first, use `name_prefix` and `create_before_destroy`."
     } else if pool.sender == Sender::Ours {
-        "The old pool goes last, when its successor is healthy."
+        "The old pool is deleted last, once the new one is healthy."
     } else {
-        "The old pool goes last, as soon as the new one has been created."
+        "The old pool is deleted last, as soon as the new one has been created."
     }
 }
 

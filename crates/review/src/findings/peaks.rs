@@ -54,7 +54,7 @@ pub fn extras<'a>(outcome: &'a Outcome) -> Vec<Extra<'a>> {
                 pool,
                 nodes,
                 is_successor: true,
-                during: "until the old pool has gone",
+                during: "until the old pool is deleted",
             });
         }
     }

@@ -160,7 +160,11 @@ fn judge(range: &str, demand: &Demand, is_listed: bool, cluster: &Cluster) -> Op
     let mut finding = Finding::new(check, message).at(pool.owner?.address(), &pool.path());
     if finding.is(&checks::POD_RANGE_FULL) {
         finding.is_certain = least > room;
-        finding = finding.detail("GKE cannot start a node that gets no block of addresses. Add a pod range, or need fewer nodes at once: `max_surge = 0` with `max_unavailable = 1` needs none extra.");
+        finding = finding.detail(
+            "GKE cannot start a node that gets no block of addresses. Add a pod range, or run \
+             fewer nodes at once: an upgrade with `max_surge = 0` and `max_unavailable = 1` needs \
+             no extra node.",
+        );
     }
     Some(finding)
 }

@@ -68,7 +68,8 @@ pub fn of_cluster(outcome: &Outcome) -> Vec<Finding> {
             "The plan does not tell which cluster that is.".into()
         } else {
             format!(
-                "The plan does not have {}, or has several that fit. {PASS_CLUSTERS}",
+                "The plan does not include {}, or includes several clusters that could be it. \
+                 {PASS_CLUSTERS}",
                 words::cluster(&cluster.name)
             )
         };
@@ -76,7 +77,7 @@ pub fn of_cluster(outcome: &Outcome) -> Vec<Finding> {
         for pool in updated.chain(&cluster.new_pools) {
             let finding = Finding::new(
                 &checks::NOT_CHECKED,
-                "the rules that hold a pool against its cluster".into(),
+                "the rules that check a pool against its cluster".into(),
             );
             findings.push(finding.at(pool.address(), &"cluster".into()).detail(&why));
         }
@@ -94,7 +95,7 @@ pub fn of_cluster(outcome: &Outcome) -> Vec<Finding> {
             "A plan does not tell how many nodes an Autopilot cluster runs.".into()
         };
         if let Some(nodes) = cluster.described_nodes {
-            why += &format!(" By `--clusters` it had {nodes}.");
+            why += &format!(" According to `--clusters`, it had {nodes}.");
         }
         let message = format!("the number of nodes in {}", words::cluster(&cluster.name));
         findings.push(
@@ -127,9 +128,9 @@ pub fn of_resource(resource: &Resource) -> Vec<Finding> {
             || resource.as_unknown(path) == Written::Yes
             || !is_zero(before.at(path))
     });
-    let why = "This release of gkeform does not know that argument. A newer one may.";
+    let why = "This version of gkeform does not know that argument. A newer one may.";
     if is_update {
-        add(&checks::CANNOT_TELL, foreign, "what it disturbs to change", why);
+        add(&checks::CANNOT_TELL, foreign, "the effect of changing", why);
     } else {
         add(&checks::NOT_CHECKED, foreign, "whether GKE accepts", why);
     }
@@ -146,8 +147,9 @@ pub fn of_resource(resource: &Resource) -> Vec<Finding> {
             |path: &Path| before.at(path) != after.at(path) && after.at(path).is_wholly_known();
         let fixed =
             forced.into_iter().map(|forced| forced.path).filter(is_real).map(named).collect();
-        let why = "The plan changes it in place, and we know of no way in which GKE does that. The apply may fail, do nothing, or recreate nodes.";
-        add(&checks::CANNOT_TELL, fixed, "what it disturbs to change", why);
+        let why = "The plan changes it in place, but gkeform knows of no way for GKE to do that. \
+                   The apply may fail, do nothing, or recreate nodes.";
+        add(&checks::CANNOT_TELL, fixed, "the effect of changing", why);
     }
 
     let mut unknown = resource.unknown_paths();

@@ -63,7 +63,8 @@ fn of_part(part: &Part, shown: &[String]) -> String {
     }
     if shown.len() < part.items.len() {
         let left = count(part.items.len() - shown.len(), "more item");
-        text += &format!("\n**A comment has no room for {left}.** The text report has all.\n");
+        text +=
+            &format!("\n**A comment has no room for {left}.** The text report lists everything.\n");
     }
     text
 }

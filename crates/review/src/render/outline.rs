@@ -79,17 +79,17 @@ impl Outline {
                 ),
                 plain("The next plan would still", rehearsal.next_plan.iter().flatten().cloned()),
                 plain(
-                    "Used by clusters, and taken to give what the state has",
+                    "Data sources that clusters use, taken from the state and not read again",
                     rehearsal.read_from_state.iter().map(quoted),
                 ),
-                plain("Stood in for", rehearsal.stood_in.iter().map(quoted)),
+                plain("Types simulated by stand-ins", rehearsal.stood_in.iter().map(quoted)),
                 plain("Provisioners skipped", rehearsal.skipped_provisioners.iter().map(quoted)),
             ]);
         }
         if report.switched_off > 0 {
             parts.push(plain(
                 "Switched off",
-                [format!("{}, by the settings", count(report.switched_off, "finding"))],
+                [format!("{}, by `disabled_rules`", count(report.switched_off, "finding"))],
             ));
         }
         parts.retain(|part| !part.items.is_empty());
@@ -181,7 +181,7 @@ fn changes(report: &Report) -> Vec<String> {
         if !change.forced_by.is_empty() {
             line += &format!(", because of {}", words::list(&change.forced_by));
         } else if change.action == "forget" {
-            line += ", which leaves the state and keeps running";
+            line += ", which removes it from the state and leaves it running";
         }
         lines.push(line);
     }

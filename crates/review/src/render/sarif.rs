@@ -91,7 +91,10 @@ fn invocation(report: &Report) -> Json {
     }
     if report.findings.len() > MOST_RESULTS {
         let left = count(report.findings.len() - MOST_RESULTS, "more finding");
-        note(Level::Warning, &format!("A run has no room for {left}. The JSON report has all."));
+        note(
+            Level::Warning,
+            &format!("A SARIF run has no room for {left}. The JSON report lists everything."),
+        );
     }
     let succeeded = report.rehearsal.as_ref().is_none_or(|rehearsal| rehearsal.succeeded);
     json!({"executionSuccessful": succeeded, "toolExecutionNotifications": notes})

@@ -15,11 +15,12 @@ use serde_json::Value;
 use std::collections::HashSet;
 
 declare_rules! {
-    /// A GPU type is one that this release knows. Google may have added others.
+    /// A GPU type is one that this version of gkeform knows. Google may have added others.
     gpu_unknown: Node, Doubtful, [GPU_TABLE];
     /// No node has a K80, which Google has withdrawn.
     gpu_retired: Node, Refused, [report!("GoogleCloudPlatform/k8s-config-connector/pull/1902", "2024-05-29")];
-    /// A GPU is on the machines that carry it, and never on the default machine type.
+    /// A GPU is used only with a machine type that supports it, and never with the default machine
+    /// type.
     gpu_machine: Node, Refused,
         [report!(provider "issues/8387", "2021-02-04"), GPU_PAGE, MACHINE_TABLE];
     /// A node has a number of GPUs that its type and its machine offer.
@@ -30,11 +31,12 @@ declare_rules! {
     gpu_sharing: Node, Refused, [GPU_LIMITS, OFFICIAL_NODE];
     /// Only GPUs that support multi-instance use are partitioned.
     gpu_partition: Node, Refused, [GPU_TABLE];
-    /// A partition's size is one that this release knows for the GPU. Google may have added others.
+    /// A partition's size is one that this version of gkeform knows for the GPU. Google may have
+    /// added others.
     gpu_partition_size: Node, Doubtful, [GPU_TABLE];
     /// A G4 machine with less than one GPU neither shares nor partitions it.
     gpu_fraction: Node, Mistake, [GPU_PAGE, MACHINE_TABLE];
-    /// A specific driver version goes with the `SPECIFIC` choice, and with no other.
+    /// A GPU driver version is given if the driver choice is `SPECIFIC`, and only then.
     gpu_driver: Node, Refused, [api("GPUDriverInstallationConfig.specificVersion")];
     /// A new GPU pool leaves the taint `nvidia.com/gpu` to GKE, which adds it if the cluster has a pool without GPUs.
     /// GKE once refused a pool that names it, but Google's own Cluster Toolkit now does so.
@@ -59,7 +61,7 @@ fn gpu_unknown(node: Reader) {
     for (accelerator, _) in gpus(node).filter(|(_, gpu)| gpu.is_none()) {
         let kind = accelerator.at("acceleratorType");
         kind.report(
-            format!("{:?} is not a GPU type that this release knows.", kind.str()),
+            format!("{:?} is not a GPU type that this version of gkeform knows.", kind.str()),
             "`gcloud compute accelerator-types list` shows what there is.",
         );
     }

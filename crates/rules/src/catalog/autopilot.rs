@@ -86,7 +86,7 @@ declare_rules! {
     autopilot_node_encryption: Cluster, Doubtful, [NODE_ENCRYPTION];
     /// FQDN network policies are switched on only after an Autopilot cluster exists.
     autopilot_fqdn: Cluster, Doubtful, [FQDN_POLICIES];
-    /// `NET_ADMIN` is allowed by a setting only on Autopilot.
+    /// The setting that allows `NET_ADMIN` is used only on Autopilot.
     autopilot_only: Cluster, Doubtful, [OFFICIAL_MANUAL];
 }
 

@@ -14,13 +14,14 @@ use crate::{
 const PODS_PAGE: Source = docs!("how-to/flexible-pod-cidr", "2026-10-16");
 
 declare_rules! {
-    /// A node runs from 8 to 512 pods at most.
+    /// The maximum number of pods on a node is from 8 to 512.
     max_pods: Resource, Refused, [PODS_PAGE];
-    /// The pod range holds a block for each first node, in every zone of every pool on it.
+    /// The pod range has a block of addresses for each initial node, in every zone of every pool
+    /// that uses it.
     pod_range_capacity: Resource, FailsLate, [PODS_PAGE];
-    /// The pod range holds a pool at its autoscaling maximum.
+    /// The pod range has room for a pool at its autoscaling maximum.
     pod_range_headroom: Pool, Doubtful, [PODS_PAGE];
-    /// A subnet that GKE makes holds the first nodes.
+    /// A subnet that GKE creates has room for the initial nodes.
     subnet_capacity: Cluster, FailsLate, [PODS_PAGE];
 }
 

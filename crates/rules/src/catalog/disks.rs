@@ -24,9 +24,9 @@ declare_rules! {
     disk_size_for_version: Node, Refused, [api("NodeConfig.diskSizeGb")];
     /// A disk type starts with `pd-` or `hyperdisk-`.
     disk_type_form: Resource, Refused, [api("NodeConfig.diskType"), DISK_TABLE];
-    /// A disk type is one that this release knows. Google may have added others.
+    /// A disk type is one that this version of gkeform knows. Google may have added others.
     disk_type_unknown: Resource, Doubtful, [DISK_TABLE];
-    /// The machine series can boot from the kind of Persistent Disk.
+    /// The machine series can boot from the chosen type of Persistent Disk.
     disk_type_machine: Node, Refused, [MACHINE_TABLE, ARM_PAGE];
     /// N1, N2, C2, C2D and Tau machines do not boot from Hyperdisk.
     hyperdisk_machine in disk_type_machine: Node, Refused,
@@ -45,17 +45,18 @@ declare_rules! {
     confidential_storage_key: Node, Doubtful, [];
     /// Secondary boot disks need image streaming.
     secondary_disk_streaming: Node, Doubtful, [OFFICIAL_MANUAL_7_33];
-    /// Local SSDs are not asked of a machine type that has none, such as E2, or C3 without `-lssd`.
+    /// Local SSDs are not used with a machine type that can have none, such as E2, or C3 without
+    /// `-lssd`.
     local_ssd_machine: Node, Refused, [MACHINE_TABLE, SSD_COUNT_FIELD, ARM_PAGE];
     /// An N1, N2, N2D, C2 or C2D machine has a number of local SSDs that its size offers.
     local_ssd_count: Node, Refused, [MACHINE_TABLE];
-    /// A machine that comes with local SSDs is not asked for another number of them.
+    /// On a machine that comes with local SSDs, their count is the number that it comes with.
     local_ssd_bundled: Node, Mistake, [
         source(Docs, "https://docs.cloud.google.com/compute/docs/disks/local-ssd#lssd_disks_fixed", "2026-10-20"),
         SSD_COUNT_FIELD,
         MACHINE_TABLE,
     ];
-    /// The older count of SCSI local SSDs does not go with the NVMe settings.
+    /// The older count of SCSI local SSDs is not set together with the NVMe settings.
     local_ssd_kinds: Node, Refused, [
         report!(module "pull/902", "2021-05-20"),
         gcloud!("--local-nvme-ssd-block"),

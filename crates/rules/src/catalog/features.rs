@@ -35,9 +35,9 @@ declare_rules! {
     secret_rotation: Cluster, Refused, [SECRET_MANAGER];
     /// The GKE metadata server needs Workload Identity on the cluster.
     metadata_server: Node, Refused, [api("`WorkloadMetadataConfig.mode`")];
-    /// Encrypting secrets takes a key.
+    /// Encrypting secrets needs a Cloud KMS key.
     encryption_key: Cluster, Refused, [ENCRYPTING];
-    /// The key for secrets is not in another region than the cluster.
+    /// The key that encrypts secrets is not in a different region from the cluster.
     encryption_key_region: Cluster, Refused, [ENCRYPTING];
     /// Binary Authorization has its evaluation mode or its deprecated switch, not both.
     binary_authorization_twice: Cluster, Mistake, [

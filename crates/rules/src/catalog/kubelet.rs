@@ -39,15 +39,17 @@ declare_rules! {
     image_gc_minimum_age in kubelet_amount: Kubelet, Refused, [api("NodeKubeletConfig.imageMinimumGcAge"), SYSTEM_CONFIG_PAGE];
     /// The longest wait before a container restarts is from 1 second to 5 minutes.
     restart_period in kubelet_amount: Kubelet, Refused, [api("CrashLoopBackOffConfig.maxContainerRestartPeriod"), SYSTEM_CONFIG_PAGE];
-    /// A soft eviction threshold for disks or processes is a percentage from its least value to 50%.
+    /// A soft eviction threshold for disks or processes is a percentage between that threshold's
+    /// minimum and 50%.
     eviction_threshold in kubelet_amount: Kubelet, Refused, [api("EvictionSignals"), SYSTEM_CONFIG_PAGE];
     /// A soft eviction threshold's grace period is at most 5 minutes.
     eviction_grace_length in kubelet_amount: Kubelet, Refused, [SYSTEM_CONFIG_PAGE];
-    /// The least that an eviction reclaims is a percentage of at most 10%.
+    /// The minimum reclaim of an eviction is a percentage of at most 10%.
     eviction_reclaim in kubelet_amount: Kubelet, Refused, [api("EvictionMinimumReclaim"), SYSTEM_CONFIG_PAGE];
     /// CPU, memory and topology policies are ones that the kubelet has.
     kubelet_policy: Kubelet, Refused, [api("NodeKubeletConfig, MemoryManager and TopologyManager")];
-    /// The topology manager is not asked of E2, N1, N2, N2D or T2D machines, which GKE does not list as supporting it.
+    /// The topology manager is not used on E2, N1, N2, N2D or T2D machines, which GKE does not list
+    /// as supporting it.
     topology_manager_machine: Node, Mistake, [SYSTEM_CONFIG_PAGE, MACHINE_TABLE];
     /// Image garbage collection has its low threshold below its high one.
     image_gc_order: Kubelet, Refused, [api("NodeKubeletConfig.imageGcLowThresholdPercent")];
@@ -61,11 +63,12 @@ declare_rules! {
     container_log_total: Node, Doubtful, [api("NodeKubeletConfig.containerLogMaxSize")];
     /// Unsafe sysctls are from the namespaced groups.
     unsafe_sysctls: Kubelet, Refused, [api("NodeKubeletConfig.allowedUnsafeSysctls"), SYSTEM_CONFIG_PAGE];
-    /// Critical pods' share of a shutdown is within the whole.
+    /// The shutdown grace period of critical pods is no longer than the whole shutdown grace
+    /// period.
     shutdown_order: Kubelet, Refused, [api("NodeKubeletConfig.shutdownGracePeriodCriticalPodsSeconds")];
     /// A graceful shutdown lasts 30 or 120 seconds.
     shutdown_period: Node, Doubtful, [api("NodeKubeletConfig.shutdownGracePeriodSeconds")];
-    /// A graceful shutdown is of Spot or preemptible nodes.
+    /// Graceful shutdown is set only for Spot or preemptible nodes.
     shutdown_spot in shutdown_period: Node, Doubtful, [api("NodeKubeletConfig.shutdownGracePeriodSeconds")];
     /// A cluster's default kubelet configuration sets only the read-only port.
     kubelet_defaults: Cluster, Refused, [api("NodePoolAutoConfig.nodeKubeletConfig and NodeConfigDefaults.nodeKubeletConfig")];

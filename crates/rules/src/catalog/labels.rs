@@ -19,14 +19,14 @@ declare_rules! {
     resource_label_count in resource_labels: Resource, Refused, [LABELS_PAGE];
     /// Node labels follow Kubernetes' syntax.
     node_labels: Node, Refused, [api("NodeConfig.labels")];
-    /// Node labels stay out of the `kubernetes.io` and `k8s.io` namespaces, but for those that a
-    /// node may set.
+    /// Node labels are outside the `kubernetes.io` and `k8s.io` namespaces, except for those that a
+    /// node may set itself.
     node_label_reserved: Node, Refused, [report!("bitpoke/stack/issues/86", "2020-04-15"), OFFICIAL_MANUAL_7_33];
     /// A pool's node labels have at most 1,024 characters in all.
     node_labels_size: Node, Refused, [api("NodeConfig.labels")];
     /// A taint has a key and a value in Kubernetes' syntax.
     taints: Node, Refused, [source(Docs, "The help of `kubectl taint`, 1.34.3", "2027-01-02")];
-    /// A taint has one of the three effects.
+    /// A taint's effect is `NO_SCHEDULE`, `PREFER_NO_SCHEDULE` or `NO_EXECUTE`.
     taint_effect in taints: Node, Refused, [api("NodeTaint")];
     /// No two taints share both key and effect.
     taint_unique: Node, Refused, [report!(provider "issues/7928", "2020-12-06")];
@@ -41,7 +41,7 @@ declare_rules! {
     resource_manager_tag_count in resource_manager_tags: Resource, Refused, [api("ResourceManagerTags")];
     /// A metadata key is fewer than 128 letters, digits, hyphens and underscores.
     metadata_key: Node, Refused, [METADATA];
-    /// Metadata leaves GKE's own keys alone, such as `startup-script` and `user-data`.
+    /// Metadata uses none of the keys that GKE reserves, such as `startup-script` and `user-data`.
     metadata_reserved: Node, Refused, [METADATA, report!("GoogleCloudPlatform/k8s-config-connector/issues/351", "2020-12-17")];
     /// A metadata value has at most 32 KB, and all metadata under 512 KB.
     metadata_size: Node, Refused, [METADATA];

@@ -15,11 +15,12 @@ use crate::{
 declare_rules! {
     /// A machine type is lowercase words and numbers between hyphens.
     machine_form: Node, Refused, [source(Discovery, "Compute Engine's MachineType.name", "2026-11-30")];
-    /// A machine series is one that this release knows. Google may have added others.
+    /// A machine series is one that this version of gkeform knows. Google may have added others.
     machine_unknown: Node, Doubtful, [MACHINE_TABLE];
-    /// A predefined type of an older series is one that this release knows. Google may have added others.
+    /// A predefined type of an older series is one that this version of gkeform knows. Google may
+    /// have added others.
     machine_size: Node, Doubtful, [MACHINE_TABLE];
-    /// A predefined E2, N1 or N2 type has a number of vCPUs that any machine of its series can have.
+    /// A predefined E2, N1 or N2 type has a number of vCPUs that its series offers.
     machine_cpus in machine_size: Node, Refused, [GENERAL_MACHINES];
     /// A custom type has a vCPU count and a memory size that its series offers.
     machine_custom: Node, Refused, [GENERAL_MACHINES];
@@ -28,11 +29,11 @@ declare_rules! {
     /// A node with more than two network interfaces has a vCPU for each.
     machine_interfaces: Pool, Refused,
         [source(Docs, "https://docs.cloud.google.com/vpc/docs/multiple-interfaces-concepts", "2026-10-20")];
-    /// Nested virtualization is not asked of E2, Arm, memory-optimized or older AMD machines.
+    /// Nested virtualization is not used on E2, Arm, memory-optimized or older AMD machines.
     nested_machine in machine_feature: Node, Refused, [
         source(Docs, "https://docs.cloud.google.com/compute/docs/instances/nested-virtualization/overview", "2026-10-13"),
     ];
-    /// Confidential nodes are not asked of an Arm machine, or of an older series that lacks them.
+    /// Confidential nodes do not use an Arm machine, or an older series that does not support them.
     confidential_machine in machine_feature: Node, Refused, [CONFIDENTIAL_PAGE, ARM_PAGE, MACHINE_TABLE];
     /// The pools of a confidential cluster have machine types that can be confidential.
     confidential_cluster: Node, Doubtful, [CONFIDENTIAL_PAGE];
@@ -43,13 +44,13 @@ declare_rules! {
     ];
     /// An E2 machine has no minimum CPU platform.
     cpu_platform_e2 in machine_feature: Node, Refused, [docs!("how-to/min-cpu-platform", "2026-10-13")];
-    /// A minimum CPU platform is of the maker whose processors the series has.
+    /// A minimum CPU platform names the same processor maker that the machine series has.
     cpu_platform: Node, Refused, [MACHINE_TABLE];
     /// A core runs 1 or 2 threads.
     threads_per_core: Node, Refused, [docs!("how-to/configure-smt", "2026-10-22")];
     /// Fast Socket needs gVNIC.
     needs_gvnic: Node, Mistake, [OFFICIAL_MANUAL_7_33];
-    /// An image type is one that this release knows. GKE may have added others.
+    /// An image type is one that this version of gkeform knows. GKE may have added others.
     image_unknown: Node, Doubtful, [report!("GoogleCloudPlatform/cluster-toolkit/pull/1140", "2023-04-10")];
 }
 
@@ -124,7 +125,7 @@ fn machine_form(node: Reader) {
 fn machine_unknown(node: Reader) {
     if let Some(Machine { name, .. }) = node.machine().filter(|machine| !machine.is_known()) {
         node.at("machineType").report(
-            format!("{name:?} is not of a machine series that this release knows."),
+            format!("{name:?} is not of a machine series that this version of gkeform knows."),
             LIST_THEM,
         );
     }
@@ -142,7 +143,7 @@ fn machine_size(node: Reader) {
         None => LIST_THEM.into(),
     };
     node.at("machineType")
-        .report(format!("{name} is not a machine type that this release knows."), fix);
+        .report(format!("{name} is not a machine type that this version of gkeform knows."), fix);
 }
 
 fn machine_cpus(node: Reader) {
@@ -307,7 +308,7 @@ fn image_unknown(node: Reader) {
     let system = image.trim_end_matches("_CONTAINERD");
     if !matches!(system, "" | "COS" | "UBUNTU" | "WINDOWS_LTSC" | "WINDOWS_SAC" | "CUSTOM") {
         node.at("imageType").report(
-            format!("{image:?} is not an image type that this release knows."),
+            format!("{image:?} is not an image type that this version of gkeform knows."),
             "The usual ones are COS_CONTAINERD, UBUNTU_CONTAINERD and WINDOWS_LTSC_CONTAINERD.",
         );
     }

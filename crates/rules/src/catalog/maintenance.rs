@@ -31,9 +31,9 @@ declare_rules! {
     recurrence: Cluster, Refused, [api("`RecurringTimeWindow.recurrence`")];
     /// A recurrence does not end by `COUNT` or `UNTIL`.
     recurrence_finite: Cluster, Doubtful, [];
-    /// A window by time of day has a first day if its rule needs one.
+    /// A window that is given by time of day has a start date if its recurrence counts from one.
     window_anchor: Cluster, Refused, [api("`RecurringMaintenanceWindow.delayUntil`")];
-    /// A window by time of day has a real time and date.
+    /// A window that is given by time of day has a valid time and date.
     window_time in window_anchor: Cluster, Refused, [api("`Date`, `TimeOfDay`")];
     /// Windows and exclusions leave 48 hours in any 92 days, in stretches of 4 hours or more.
     availability: Cluster, Refused, [HOW_TO];
@@ -41,13 +41,13 @@ declare_rules! {
     exclusion_times: Cluster, Refused, [api("`TimeWindow.endTime`"), HOW_TO];
     /// There are at most 20 exclusions.
     exclusion_count: Cluster, Refused, [HOW_TO];
-    /// At most 3 exclusions that have not ended bar all upgrades.
+    /// At most 3 current or future exclusions block all upgrades.
     exclusion_freezes in exclusion_count: Cluster, Refused, [HOW_TO];
-    /// An exclusion that bars all upgrades lasts at most 90 days.
+    /// An exclusion that blocks all upgrades lasts at most 90 days.
     exclusion_length: Cluster, Refused, [CHANNELS];
     /// An exclusion ends within the support of a minor version, which is about two years at most.
     exclusion_past_support: Cluster, Refused, [EXCLUSION_LIMITS, CHANNELS];
-    /// An exclusion with a narrower scope needs a release channel.
+    /// An exclusion with a scope other than `NO_UPGRADES` needs a release channel.
     exclusion_channel: Cluster, Refused, [HOW_TO];
     /// A pool's exclusion needs a release channel.
     pool_exclusion_channel: Pool, Refused, [EXCLUSION_LIMITS];
@@ -287,7 +287,8 @@ fn exclusion_past_support(cluster: Reader) {
                 format!(
                     "The exclusion {name:?} would outlast the support of any version on offer."
                 ),
-                "End it sooner, or replace its end with the behaviour UNTIL_END_OF_SUPPORT.",
+                "End it sooner, or replace its end time with the end time behavior \
+                 UNTIL_END_OF_SUPPORT.",
             );
         }
     }

@@ -16,9 +16,9 @@ const SWAP_PAGE: Source = docs!("how-to/node-memory-swap", "2026-10-22");
 const CGROUP_PAGE: Source = docs!("how-to/migrate-cgroupv2", "2026-10-13");
 
 declare_rules! {
-    /// Huge pages take at most 60% of a machine's memory, or 80% from 30 GB.
+    /// Huge pages take at most 60% of a machine's memory, or 80% on a machine with 30 GB or more.
     hugepages_memory: Node, Refused, [SYSTEM_CONFIG_PAGE];
-    /// Huge pages of 1 GB are for the series that offer them.
+    /// Huge pages of 1 GB are used only with the machine series that offer them.
     hugepages_machine: Node, Refused, [
         report!(module "pull/2223", "2025-01-02"),
         SYSTEM_CONFIG_PAGE,
@@ -30,9 +30,9 @@ declare_rules! {
     swap_profile: Linux, Doubtful, [];
     /// Swap takes at most half of the boot disk.
     swap_boot_size in swap_profile: Node, Refused, [SWAP_PAGE];
-    /// Swap on local SSDs is for machines that can have them.
+    /// Swap on local SSDs is used only with machines that can have local SSDs.
     swap_machine: Node, Mistake, [SWAP_PAGE];
-    /// Swap on the ephemeral local SSDs of an older series needs a count of them.
+    /// On an older machine series, swap on ephemeral local SSDs needs a count of those SSDs.
     swap_ephemeral_ssd: Node, Mistake, [SWAP_PAGE];
     /// From 1.35, nodes do not use cgroup v1.
     cgroup_v1_removed: Node, Refused, [CGROUP_PAGE];

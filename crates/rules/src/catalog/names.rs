@@ -21,7 +21,8 @@ declare_rules! {
         POOL_NAMES,
         report!("GoogleCloudPlatform/magic-modules/pull/18477", "2026-07-30"),
     ];
-    /// A pool's name has the same alphabet as a cluster's.
+    /// A pool's name is lowercase letters, digits and hyphens, with a letter first and no hyphen
+    /// last.
     pool_name: Pool, Refused, [POOL_NAMES];
     /// No two pools of a cluster share a name.
     pool_name_unique: Cluster, Refused, [
@@ -43,7 +44,7 @@ declare_rules! {
     ];
     /// Notifications go to a topic, given as `projects/P/topics/T`.
     notification_topic: Cluster, Refused, [api("`PubSub.topic`"), gcloud!("--notification-config")];
-    /// The group of RBAC groups is called `gke-security-groups`.
+    /// The Google group for RBAC is called `gke-security-groups`.
     security_group: Cluster, Refused, [OFFICIAL_MANUAL];
     /// A workload pool has the form `PROJECT.svc.id.goog`.
     workload_pool: Cluster, Refused, [gcloud!("--workload-pool")];

@@ -58,11 +58,12 @@ declare_rules! {
     dns_domain_local: Cluster, Doubtful, [CLOUD_DNS];
     /// VPC scope needs Cloud DNS.
     dns_vpc_scope: Cluster, Refused, [CLOUD_DNS, gcloud!("--cluster-dns-scope")];
-    /// VPC scope goes with a domain of the cluster's own.
+    /// A cluster with VPC scope has a DNS domain of its own.
     dns_vpc_domain in dns_vpc_scope: Cluster, Doubtful, [CLOUD_DNS];
     /// An additive VPC scope domain needs Cloud DNS with cluster scope.
     dns_additive: Cluster, Refused, [CLOUD_DNS];
-    /// A cluster cannot leave VPC scope, nor go there from Cloud DNS with cluster scope.
+    /// A cluster's DNS does not change from VPC scope to another, nor from Cloud DNS with cluster
+    /// scope to VPC scope.
     dns_scope_change in dns_change: Cluster, Refused, [
         CLOUD_DNS,
         report!(module "issues/2307", "2025-03-11"),
@@ -252,7 +253,7 @@ fn dns_domain_local(cluster: Reader) {
     let domain = cluster.at(DNS).at("additiveVpcScopeDnsDomain");
     if domain.str().ends_with(".local") {
         domain.report(
-            "Clients may look a name under .local up by multicast, and never ask Cloud DNS.",
+            "Clients may resolve a name under .local by multicast, and never ask Cloud DNS.",
             "Choose another ending.",
         );
     }

@@ -6,7 +6,7 @@ use crate::{reader::Reader, rule::declare_rules, sources::report};
 declare_rules! {
     /// GKE turns L4 subsetting on for a dual-stack cluster.
     dual_stack_subsetting: Cluster, Doubtful, [report!(module "pull/1672", "2023-11-23")];
-    /// An update leaves the management and the upgrade settings of Autopilot's pools as they are.
+    /// An update does not change the management or upgrade settings of Autopilot's pools.
     autopilot_pool_defaults: Cluster, Refused, [
         report!(provider "issues/24688", "2025-10-13"),
         source(Client, "https://github.com/hashicorp/terraform-provider-google-beta/commit/68254dd642", "2026-02-02"),

@@ -27,14 +27,15 @@ declare_rules! {
     ];
     /// A specific reservation is named by a key and values.
     reservation: Node, Refused, [api("ReservationAffinity.key"), RESERVATION_FLAGS];
-    /// Only a specific reservation has a name.
+    /// A reservation's key and values are given only with `SPECIFIC_RESERVATION`.
     reservation_unused in reservation: Node, Refused, [RESERVATION_FLAGS];
     /// Spot nodes do not take a specific reservation.
     reservation_spot in reservation: Node, Refused, [SPOT_CONFLICTS];
-    /// A queued pool says that it takes no reservation, and a flex-start pool asks for none.
+    /// A pool with queued provisioning sets `NO_RESERVATION`, and a flex-start pool asks for no
+    /// reservation.
     queued_reservation: Pool, Refused,
         [report!(provider "issues/18341", "2024-06-06"), SCHEDULER_PAGE, TOOLKIT_POOL];
-    /// A flex-start pool says that it takes no reservation. One of Google's own commands does not.
+    /// A flex-start pool sets `NO_RESERVATION`. One of Google's own example commands leaves it out.
     flex_start_reservation in queued_reservation: Pool, Doubtful,
         [SCHEDULER_PAGE, docs!("how-to/dws-flex-start-training", "2026-10-13")];
     /// Pools with queued provisioning or flex-start are not Spot.
@@ -47,7 +48,7 @@ declare_rules! {
     flex_start_autoscaling in queued_autoscaling: Pool, Refused, [FLEX_START_ERRORS, TOOLKIT_POOL];
     /// A flex-start pool starts with no nodes.
     flex_start_empty: Pool, Refused, [FLEX_START_ERRORS];
-    /// Compact placement is for the series that offer it.
+    /// Compact placement is used only with the machine series that offer it.
     compact_machine in machine_feature: Pool, Refused, [PLACEMENT_PAGE, MACHINE_TABLE];
     /// A pool with compact placement lies in one zone.
     compact_zones: Pool, Mistake, [PLACEMENT_PAGE, TOOLKIT_POOL];

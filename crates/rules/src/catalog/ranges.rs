@@ -52,16 +52,18 @@ declare_rules! {
     range_shared: Cluster, Refused, [
         report!("gruntwork-io/terraform-google-gke/issues/118", "2021-03-17"),
     ];
-    /// A new cluster gives each range one way: by name, by block, or by the top-level field.
+    /// A new cluster gives each range in only one way: by name, by CIDR block, or by the top-level
+    /// field.
     range_given_twice: Cluster, Refused, [
         OFFICIAL_CHECKS,
         api("`IPAllocationPolicy.clusterIpv4CidrBlock`"),
     ];
-    /// A new subnet goes with neither an existing subnet nor named ranges.
+    /// A cluster for which GKE creates a subnet names neither an existing subnet nor secondary
+    /// ranges.
     new_subnet: Cluster, Refused, [gcloud!("--create-subnetwork")];
-    /// With route overlap allowed, ranges are given in full.
+    /// With route overlap allowed, ranges are given as CIDR blocks and not as sizes.
     route_overlap: Cluster, Refused, [api("`IPAllocationPolicy.allowRouteOverlap`")];
-    /// A pool's block applies only when its range is being created.
+    /// A pool gives the CIDR block of its pod range only if GKE creates that range.
     pool_range_block: Pool, Doubtful, [api("`NodeNetworkConfig.podIpv4CidrBlock`")];
     /// An extra pod network is a network attachment, or a subnet with its range.
     pod_network: Pool, Refused, [api("`AdditionalPodNetworkConfig.networkAttachment`")];

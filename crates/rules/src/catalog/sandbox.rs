@@ -13,11 +13,13 @@ use crate::{
 declare_rules! {
     /// gVisor runs on Container-Optimized OS.
     sandbox_image in image_feature: Node, Refused, [OFFICIAL_MANUAL_7_33, SANDBOX_PAGE];
-    /// Sandboxed nodes do not share a core. Google's own command names no machine type, and so gets one that does.
+    /// Sandboxed nodes do not use a shared-core machine type. Google's own example command names no
+    /// machine type, and so gets one.
     sandbox_shared_core in machine_feature: Node, Doubtful, [SANDBOX_PAGE];
     /// A microVM sandbox needs nested virtualization.
     sandbox_microvm: Node, Mistake, [SANDBOX_PAGE];
-    /// A cluster has a pool without a sandbox. The official provider's tests create clusters that do not.
+    /// A cluster has at least one pool without a sandbox. The official provider's tests create
+    /// clusters that have none.
     sandbox_alone: Cluster, Doubtful, [SANDBOX_PAGE];
     /// The label `sandbox.gke.io/runtime` is left to GKE.
     sandbox_label: Node, Refused, [report!("crossplane-contrib/provider-gcp/pull/187", "2020-02-21")];

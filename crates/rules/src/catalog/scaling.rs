@@ -18,7 +18,8 @@ declare_rules! {
     pool_size: Resource, Refused, [QUOTAS];
     /// A pool's autoscaling maximum is at most 2,000 nodes in each zone.
     autoscaling_ceiling: Pool, Mistake, [GROUP_LIMIT, QUOTAS];
-    /// Without TPUs, that maximum is at most 1,000. The quota says so, and GKE's autoscaler allows more.
+    /// Without TPUs, a pool's autoscaling maximum is at most 1,000 in each zone. Google's quota
+    /// page says so, but GKE's autoscaler allows more.
     autoscaling_quota in autoscaling_ceiling: Pool, Doubtful, [QUOTAS];
     /// An autoscaled pool has a maximum.
     autoscaling_maximum: Pool, Refused,
@@ -195,7 +196,7 @@ fn resource_limit_type(cluster: Reader) {
     for kind in resource_limits(cluster).map(|limit| limit.at("resourceType")) {
         let name = kind.str();
         if !is_known_resource(name) && could_be_accelerator(name) {
-            kind.report(format!("{name:?} is not a resource that this release knows."), RESOURCES);
+            kind.report(format!("{name:?} is not a resource that this version of gkeform knows."), RESOURCES);
         }
     }
 }

@@ -14,7 +14,7 @@ use gkeform_model::{
 use jiff::Timestamp;
 
 declare_rules! {
-    /// An enum's value is one that this release knows. GKE may have added others.
+    /// An enum's value is one that this version of gkeform knows. GKE may have added others.
     enum_unknown: Resource, Doubtful, [api("Each enum's list of values")];
     /// An enum's value is spelt as the API spells it: `NO_SCHEDULE`, not `NoSchedule`.
     enum_spelling: Resource, Refused, [report!("rancher/dashboard/issues/11293", "2024-06-24")];
@@ -62,7 +62,7 @@ fn enum_unknown(resource: Reader) {
         {
             let names: Vec<_> = known.values.iter().map(|value| value.name).collect();
             value.report(
-                format!("{text:?} is not a value that this release knows for {value}. GKE will refuse it unless it is new."),
+                format!("{text:?} is not a value that this version of gkeform knows for {value}. GKE will refuse it unless it is new."),
                 format!("The known values are {}.", names.join(", ")),
             );
         }

@@ -20,7 +20,7 @@ const ZONES: Source = source(
 declare_rules! {
     /// A location has the form of a region or a zone.
     location_form: Cluster, Refused, [report!(module "issues/444", "2020-02-26"), ZONES];
-    /// A region or zone is one that this release knows. Google may have added others.
+    /// A region or zone is one that this version of gkeform knows. Google may have added others.
     location_unknown: Resource, Doubtful, [ZONES];
     /// No zone is `us-east1-a` or `europe-west1-a`: those regions have b, c and d.
     zone_missing: Resource, Refused, [
@@ -36,14 +36,15 @@ declare_rules! {
         api("`ClusterUpdate.desiredLocations`"),
         gcloud!("--node-locations"),
     ];
-    /// A pool's location is its cluster's.
+    /// A pool's `location` is the same as its cluster's.
     pool_location: Pool, Refused, [report!(provider "issues/103", "2017-06-13"), api("`CreateNodePoolRequest.parent`")];
-    /// A new Standard cluster has a first pool, or a number of nodes.
+    /// A new Standard cluster has at least one pool, or an initial node count above 0.
     first_pool_missing: Cluster, Refused, [
         report!(provider "issues/2104", "2018-09-24"),
         OFFICIAL_MANUAL,
     ];
-    /// A new cluster has either pools or the top-level node count and configuration.
+    /// A new cluster has either pools of its own or the top-level node count and node
+    /// configuration, not both.
     first_pool_twice: Cluster, Refused, [api("`Cluster.nodePools`")];
 }
 
@@ -75,7 +76,7 @@ fn location_unknown(resource: Reader) {
             && !NO_SUCH_ZONES.contains(&name)
         {
             place.report(
-                format!("{name:?} is not a region or zone that this release knows."),
+                format!("{name:?} is not a region or zone that this version of gkeform knows."),
                 "Check it with `gcloud compute zones list`.",
             );
         }

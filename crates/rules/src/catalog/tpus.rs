@@ -23,7 +23,7 @@ declare_rules! {
     tpu_workload_policy: Pool, FailsLate, [report!("vllm-project/ci-infra/pull/547", "2026-09-11"), TPU_PAGE];
     /// A slice of several hosts starts with all of them, or with none.
     tpu_slice_size: Pool, Refused, [TPU_PAGE];
-    /// An autoscaled slice of several hosts has their number as its maximum for a zone.
+    /// An autoscaled slice of several hosts has the number of those hosts as its maximum per zone.
     tpu_slice_maximum: Pool, Refused, [report!("vllm-project/ci-infra/pull/545", "2026-09-11")];
     /// A flex-start pool of single TPU hosts does not use queued provisioning.
     tpu_queued: Pool, Refused, [report!("AI-Hypercomputer/xpk/pull/900", "2025-12-03")];
@@ -108,7 +108,7 @@ fn tpu_workload_policy(pool: Reader) {
     let policy = pool.at(POLICY);
     if !policy.is_set() && (is_compact(pool) || hosts(pool) > Some(1)) {
         pool.at("placementPolicy").refuse(
-            format!("GKE cannot place {} by a policy of its own making.", machine.name),
+            format!("GKE cannot create a placement policy for {} by itself.", machine.name),
             format!("Create a HIGH_THROUGHPUT workload policy with the topology, and name it in {policy}."),
             format!("Creation of a managed instance group with {} machine type with placement policy is not supported. Use workload policy instead.", machine.name),
         );
@@ -131,7 +131,7 @@ fn tpu_slice_maximum(pool: Reader) {
     let most = pool.at("autoscaling.maxNodeCount");
     if pool.at("autoscaling.enabled").on() && most.int() != hosts {
         most.refuse(
-            format!("The slice scales as a whole, between no hosts and {hosts}."),
+            format!("The slice scales as a whole: it has either no hosts or all {hosts}."),
             format!("Set {most} to {hosts}, and give no total limits."),
             format!(
                 "Maximum node count {} is not a valid size of TPU pod slice with topology {}",

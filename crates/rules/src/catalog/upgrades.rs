@@ -9,7 +9,7 @@ use crate::{
 };
 
 declare_rules! {
-    /// A pool's surge upgrade has a surge node or an unavailable one to work with.
+    /// A surge upgrade has `max_surge` or `max_unavailable` above 0.
     surge_zero: Pool, Mistake, [TOOLKIT_POOL, report!(provider "issues/17164", "2024-02-02")];
     /// A surge upgrade works on at most 100 nodes at once; older limits were 20.
     surge_width: Upgrade, Doubtful, [];
@@ -17,11 +17,11 @@ declare_rules! {
     upgrade_strategy: Upgrade, Mistake, [OFFICIAL_POOL, OFFICIAL_CHECKS];
     /// A blue-green upgrade has one rollout policy.
     rollout_kinds: Upgrade, Refused, [gcloud!("--autoscaled-rollout-policy")];
-    /// A batch is a number of nodes or a fraction of them, not both.
+    /// A blue-green batch is given as a number of nodes or as a fraction of them, not both.
     batch_kinds in rollout_kinds: Upgrade, Refused, [OFFICIAL_MANUAL_7_33];
-    /// A batch is a fraction above 0 and at most 1.
+    /// A blue-green batch's fraction is above 0 and at most 1.
     batch_fraction: Upgrade, Refused, [api("StandardRolloutPolicy.batchPercentage")];
-    /// Soaking and waiting for a drain each take at most 7 days.
+    /// In a blue-green upgrade, the soak time and the wait for a drain are each at most 7 days.
     soak_duration: Upgrade, Refused, [
         source(Client, "https://github.com/terraform-google-modules/terraform-google-kubernetes-engine/blob/bb176b213/README.md", "2026-06-25"),
         api("AutoscaledRolloutPolicy.waitForDrainDuration"),
@@ -66,13 +66,13 @@ fn upgrade_strategy(settings: Reader) {
             settings.each_at(&["maxSurge", "maxUnavailable"]).filter(|number| number.is_set())
         {
             number.report(
-                format!("{number} has no part in a blue-green upgrade."),
+                format!("{number} is not used in a blue-green upgrade."),
                 format!("Remove it, or set {strategy} to SURGE."),
             );
         }
     } else if blue_green.is_newly_set() {
         blue_green.report(
-            format!("{blue_green} has no part in a surge upgrade."),
+            format!("{blue_green} is not used in a surge upgrade."),
             format!("Remove it, or set {strategy} to BLUE_GREEN."),
         );
     }

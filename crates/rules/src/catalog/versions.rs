@@ -25,21 +25,21 @@ declare_rules! {
     ];
     /// Nodes are at most two minor versions behind the control plane.
     nodes_behind: Pool, Refused, [docs!("troubleshooting/upgrades", "2026-10-13"), UPGRADING];
-    /// A pool of a new cluster that names no version is at 1.32 or later.
+    /// If a new cluster names no version, its pools ask for 1.32 or later.
     nodes_behind_default in nodes_behind: Pool, Mistake, [SCHEDULE, UPGRADING];
     /// The control plane moves up one minor version at a time.
     control_plane_step: Cluster, Refused, [UPGRADING];
     /// The control plane goes back a minor version only during a rollback-safe upgrade.
     control_plane_downgrade in control_plane_step: Cluster, Refused, [UPGRADING];
-    /// New and auto-provisioned pools have auto-upgrade on in a release channel, also in the one
-    /// that GKE picks.
+    /// In a release channel, new and auto-provisioned pools have auto-upgrade on. That includes a
+    /// cluster that names no channel, since GKE picks one.
     channel_auto_upgrade: Resource, Refused, [
         report!("crossplane-contrib/provider-upjet-gcp/issues/324", "2023-06-23"),
         report!(provider "issues/21170", "2025-01-31"),
         api("`Cluster.releaseChannel`"),
     ];
-    /// Auto-upgrade stays on for a pool that exists in a release channel. Google now documents
-    /// switching it off, which GKE used to refuse.
+    /// In a release channel, auto-upgrade is not switched off for an existing pool. Google now
+    /// documents doing so, but GKE used to refuse it.
     channel_upgrade_stop in channel_auto_upgrade: Pool, Doubtful, [
         CHANNELS,
         report!(module "pull/682", "2020-09-21"),

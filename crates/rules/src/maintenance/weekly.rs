@@ -37,7 +37,7 @@ pub enum WeeklyError {
     #[error("{0:?} is not a time of day. Write it on the 24-hour clock, such as \"02:00\"")]
     Start(String),
     /// The length is out of bounds.
-    #[error("A window lasts from 4 hours, the least that GKE takes, to 168")]
+    #[error("A window lasts from 4 hours, the least that GKE takes, to 168 hours")]
     Length,
     /// The time zone is not in the database.
     #[error("{0:?} is not a known time zone. Write an IANA name such as \"Europe/Berlin\"")]

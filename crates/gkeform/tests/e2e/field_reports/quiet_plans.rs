@@ -188,7 +188,7 @@ fn a_zonal_upgrade_says_that_the_control_plane_is_away() -> Result<()> {
     site.apply(&config("1.34"))?;
     assert_says(
         &site.plan(&config("1.35"))?.output.text(),
-        &["control plane will be briefly away"],
+        &["control plane will be briefly unreachable"],
     );
     Ok(())
 }

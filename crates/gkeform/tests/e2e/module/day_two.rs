@@ -166,7 +166,7 @@ fn a_pod_range_goes_after_its_last_pool_and_never_from_under_one() -> Result<()>
     for engine in Engine::BOTH {
         let (emulator, workspace) = start(engine, &inputs("old", "old"))?;
         workspace.configure(&call(MODULE, &inputs("new", "old")))?;
-        assert_says(&workspace.run(&["plan"])?.failure()?, &["`old`, which its cluster gives up"]);
+        assert_says(&workspace.run(&["plan"])?.failure()?, &["`old`, which the plan removes from its cluster"]);
         workspace.configure(&call(MODULE, &inputs("new", "").replace("pod_range = \"\"", "")))?;
         assert_says(&workspace.run(&["plan"])?.failure()?, &["may be put on pod range `old`"]);
 

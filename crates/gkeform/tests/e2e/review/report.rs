@@ -59,7 +59,7 @@ fn a_replaced_cluster_takes_the_pools_that_the_plan_shows_as_unchanged() -> Resu
             "DESTRUCTIVE, AND WILL FAIL: this plan replaces 1 cluster, deletes 1 node pool, replaces 1 node pool, deletes 9 nodes and has 1 error.\n",
             "cluster prod in us-central1 is replaced, with 9 nodes",
             "Forced by description.",
-            "pool db: 3 nodes deleted, as the pool goes with its cluster",
+            "pool db: 3 nodes deleted, as the pool's cluster is deleted",
             "The plan does not show that this pool is deleted.",
             "is protected by deletion_protection",
             "The apply deletes web first, and only then stops.",
@@ -234,7 +234,7 @@ fn a_replacement_is_told_with_its_order_its_size_and_the_way_around_it() -> Resu
             "pool jobs: 24 to 26 nodes deleted, as the pool is replaced",
             "The old pool runs 24 to 26 nodes, and the new one starts with 3 nodes.",
             "a new pool: 3 extra nodes",
-            "The old pool goes first",
+            "The old pool is deleted first",
             "pool web need not be replaced",
         ],
     );
@@ -275,7 +275,7 @@ fn moves_imports_removals_and_drift_are_told_apart_from_losses() -> Result<()> {
             renamed.clone() + moved,
             "move google_container_node_pool.web to google_container_node_pool.front",
         ),
-        (base.clone() + forgotten, "which leaves the state and keeps running"),
+        (base.clone() + forgotten, "which removes it from the state and leaves it running"),
         (base.clone() + &by_name + &imported, "import google_container_node_pool.front"),
     ] {
         let (report, code) = report_on(&site, &config)?;
@@ -308,7 +308,7 @@ fn a_file_of_clusters_gives_what_the_plan_lacks_and_a_rule_can_be_switched_off()
     let pools = ["web", "db"].map(|name| pool(name, metadata)).concat();
     let (report, code) =
         report_on(&site, &pools.replace(&format!("{CLUSTER}.id"), &format!("{CLUSTER_ID:?}")))?;
-    assert_says(&report, &["the rules that hold a pool against its cluster", "--clusters"]);
+    assert_says(&report, &["the rules that check a pool against its cluster", "--clusters"]);
     assert_eq!(code, Some(0));
 
     site.workspace.write("clusters.json", &json!(site.emulator.clusters()).to_string())?;
@@ -378,7 +378,7 @@ fn deleting_what_a_cluster_depends_on_is_no_harmless_change() -> Result<()> {
     assert_says(
         &report,
         &[
-            "deletes the account of nodes of cluster prod",
+            "deletes the service account of nodes of cluster prod",
             "disables an API in the project of cluster prod",
         ],
     );
