@@ -1,11 +1,19 @@
 # A variable with a type drops every attribute that the type lacks, and says nothing. So the inputs
-# come in as they were written, get their types in types/, and are then compared with the result.
+# come in as they were written, are checked against the types in types/, and are then converted there.
+
+# It has no inputs to convert, and is here for the types of its outputs.
+module "blank" {
+  source = "./types"
+
+  cluster = {}
+}
 
 module "types" {
   source = "./types"
 
-  cluster    = local.written
-  node_pools = var.node_pools
+  # The function fails by itself, and names each mistake. Its place in the list makes it run first.
+  cluster    = [local.written, provider::gke::check_attributes(local.written, module.blank.typed_cluster)][0]
+  node_pools = [var.node_pools, provider::gke::check_attributes({ node_pools = var.node_pools }, { node_pools = module.blank.typed_pools })][0]
 }
 
 locals {
@@ -28,8 +36,4 @@ locals {
 
   inputs = module.types.typed_cluster
   pools  = module.types.typed_pools
-
-  # The function fails by itself, with the names. The resources depend on these, so that it runs first.
-  inputs_are_spelt_right = provider::gke::check_attributes(local.written, local.inputs)
-  pools_are_spelt_right  = provider::gke::check_attributes({ node_pools = var.node_pools }, { node_pools = local.pools })
 }

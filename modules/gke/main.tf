@@ -41,11 +41,6 @@ resource "google_container_cluster" "this" {
 
   lifecycle {
     precondition {
-      condition     = local.inputs_are_spelt_right
-      error_message = "An attribute is misspelt."
-    }
-
-    precondition {
       condition = local.inputs.control_plane.ip_endpoints || !anytrue([
         local.inputs.control_plane.public_endpoint,
         local.inputs.control_plane.google_cloud_access,

@@ -42,11 +42,6 @@ resource "google_container_node_pool" "this" {
 
   lifecycle {
     create_before_destroy = true
-
-    precondition {
-      condition     = local.pools_are_spelt_right
-      error_message = "An attribute is misspelt."
-    }
   }
 
   node_locations    = each.value.zones

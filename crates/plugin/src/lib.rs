@@ -17,8 +17,8 @@ pub use async_trait::async_trait;
 #[cfg(unix)]
 pub use client::{Connection, Remote, RemoteError};
 pub use provider::{
-    ApplyRequest, Function, FunctionError, Kind, MoveRequest, Opened, Outcome, Parameter, Plan,
-    PlanRequest, Provider, Renewal, Stored,
+    Accepts, ApplyRequest, Function, FunctionError, Kind, MoveRequest, Opened, Outcome, Parameter,
+    Plan, PlanRequest, Provider, Renewal, Stored,
 };
 pub use raw::{Answer, Call, Protocol, Status};
 #[cfg(unix)]

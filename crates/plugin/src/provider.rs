@@ -169,8 +169,20 @@ pub struct Function {
 pub struct Parameter {
     /// Its name in error messages.
     pub name: &'static str,
-    /// Its type. Only an argument of any type, which has `None`, can be null or hold unknown values.
-    pub ty: Option<Type>,
+    /// What may be passed for it.
+    pub accepts: Accepts,
+}
+
+/// What a [`Parameter`] takes, and what the function is then given.
+#[derive(Clone, Debug)]
+pub enum Accepts {
+    /// A value of this type, which is neither null nor unknown.
+    Value(Type),
+    /// A value of any type, which may be null or hold unknown values.
+    AnyValue,
+    /// The same, but the function is given only its type, as the protocol writes that in JSON:
+    /// `"string"`, or `["list", "string"]`. That is null while the engine does not know the type.
+    AnyType,
 }
 
 /// Why a function has no result.

@@ -1,7 +1,7 @@
 //! One function per call: decode, ask the provider, encode.
 
 use crate::wire::{self, Shape, messages as m};
-use crate::{ApplyRequest, Kind, MoveRequest, Outcome, PlanRequest, Provider, Stored};
+use crate::{Accepts, ApplyRequest, Kind, MoveRequest, Outcome, PlanRequest, Provider, Stored};
 use gkeform_value::{Diagnostic, Schema, Value};
 use std::{collections::BTreeMap, time::SystemTime};
 use tokio_util::sync::CancellationToken;
@@ -116,9 +116,10 @@ pub async fn call_function(provider: &dyn Provider, call: m::CallRequest) -> Res
         .find(|f| f.name == call.name && f.parameters.len() == call.arguments.len())
         .ok_or_else(|| Diagnostic::error("No such function").detail(&call.name))?;
     let arguments = (function.parameters.iter().zip(call.arguments))
-        .map(|(parameter, argument)| match &parameter.ty {
-            Some(ty) => Codec(ty.into()).decode(Some(argument)),
-            None => wire::decode_untyped(&argument.msgpack).map_err(unreadable),
+        .map(|(parameter, argument)| match &parameter.accepts {
+            Accepts::Value(ty) => Codec(ty.into()).decode(Some(argument)),
+            Accepts::AnyValue => wire::decode_untyped(&argument.msgpack).map_err(unreadable),
+            Accepts::AnyType => wire::decode_type(&argument.msgpack).map_err(unreadable),
         })
         .collect::<Result<Vec<_>>>()?;
     match provider.call(&call.name, &arguments) {

@@ -1,7 +1,7 @@
 //! Schemas, paths and diagnostics as protobuf messages.
 
 use super::messages as wire;
-use crate::Function;
+use crate::{Accepts, Function};
 use gkeform_value::{Block, Diagnostic, Nesting, Path, Schema, Segment, Severity, Type};
 use serde_json::{Value as Json, json};
 
@@ -64,11 +64,17 @@ impl From<&Block> for wire::Block {
 
 impl From<&Function> for wire::Function {
     fn from(function: &Function) -> Self {
-        let parameters = function.parameters.iter().map(|parameter| wire::Parameter {
-            name: parameter.name.into(),
-            ty: parameter.ty.as_ref().map_or(br#""dynamic""#.into(), type_bytes),
-            allows_null: parameter.ty.is_none(),
-            allows_unknown: parameter.ty.is_none(),
+        let parameters = function.parameters.iter().map(|parameter| {
+            let ty = match &parameter.accepts {
+                Accepts::Value(ty) => Some(ty),
+                Accepts::AnyValue | Accepts::AnyType => None,
+            };
+            wire::Parameter {
+                name: parameter.name.into(),
+                ty: ty.map_or(br#""dynamic""#.into(), type_bytes),
+                allows_null: ty.is_none(),
+                allows_unknown: ty.is_none(),
+            }
         });
         Self {
             parameters: parameters.collect(),

@@ -13,7 +13,7 @@ mod untyped;
 pub use decode::decode;
 pub use encode::encode;
 pub use json::state_from_json;
-pub use untyped::decode_untyped;
+pub use untyped::{decode_type, decode_untyped};
 
 use gkeform_value::{Block, Nesting, Path, Segment, Type};
 use std::collections::BTreeMap;

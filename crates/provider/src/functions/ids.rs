@@ -1,7 +1,7 @@
 //! The official provider's functions, which take resource ids apart.
 
 use gkeform_model::{is_zone, region_of};
-use gkeform_plugin::{Function, FunctionError, Parameter};
+use gkeform_plugin::{Accepts, Function, FunctionError, Parameter};
 use gkeform_value::{Type, Value};
 
 /// What a function takes from its one argument.
@@ -25,7 +25,7 @@ const FUNCTIONS: [(&str, &str, Part); 6] = [
 pub fn all() -> Vec<Function> {
     let describe = |(name, summary, part)| {
         let parameter = if matches!(part, Part::Region) { "zone" } else { "id" };
-        let parameters = vec![Parameter { name: parameter, ty: Some(Type::String) }];
+        let parameters = vec![Parameter { name: parameter, accepts: Accepts::Value(Type::String) }];
         Function { name, summary, parameters, returns: Type::String }
     };
     FUNCTIONS.map(describe).into()

@@ -3,7 +3,7 @@
 mod attributes;
 mod ids;
 
-use gkeform_plugin::{Function, FunctionError, Parameter};
+use gkeform_plugin::{Accepts, Function, FunctionError, Parameter};
 use gkeform_rules::{
     capacity::{nodes_in_pod_range, pod_block_prefix, prefix_of},
     maintenance::{RecurringWindow, WeeklyError, weekly_window},
@@ -13,7 +13,7 @@ use gkeform_value::{Type, Value};
 const WINDOW_ATTRIBUTES: [&str; 3] = ["start_time", "end_time", "recurrence"];
 
 pub fn all() -> Vec<Function> {
-    let parameter = |name, ty| Parameter { name, ty: Some(ty) };
+    let parameter = |name, ty| Parameter { name, accepts: Accepts::Value(ty) };
     let mut functions = ids::all();
     functions.push(Function {
         name: "maintenance_window",
@@ -46,7 +46,7 @@ pub fn call(name: &str, arguments: &[Value]) -> Result<Value, FunctionError> {
             maintenance_window(days, text(start), hours, text(zone))
         }
         ("pod_range_nodes", [range, max_pods]) => pod_range_nodes(text(range), max_pods),
-        (attributes::NAME, [written, typed]) => attributes::check(written, typed),
+        (attributes::NAME, [written, ty]) => attributes::check(written, ty),
         _ => ids::call(name, arguments.first().map_or("", text)),
     }
 }

@@ -1,4 +1,4 @@
-//! A misspelt attribute fails the plan, at any depth.
+//! A misspelt attribute or a value of the wrong type fails the plan, at any depth.
 
 use super::{call_for_each, errors_in, required_inputs, set};
 use anyhow::Result;
@@ -35,7 +35,6 @@ fn misspelt(path: &str, attribute: &Input, all: &[(String, &Input)]) -> (Value, 
     if attribute.is_required {
         let object = inputs.pointer_mut(&format!("/{}", parent.replace('.', "/"))).unwrap();
         object.as_object_mut().unwrap().remove(name);
-        return (inputs, format!("{name:?} is required"));
     }
     let place = format!("{parent}.{typo}").replace(".0.", "[0].");
     (inputs, format!("`{place}` is not an input, and the nearest one is `{name}`"))
@@ -45,12 +44,10 @@ fn misspelt(path: &str, attribute: &Input, all: &[(String, &Input)]) -> (Value, 
 fn every_misspelt_attribute_fails_the_plan_and_is_given_its_right_name() -> Result<()> {
     let variables = module_inputs()?;
     let all: Vec<_> = variables.iter().flat_map(Input::with_descendants).collect();
-    let attributes = all.iter().filter(|(path, _)| path.contains('.'));
-    // The engine converts the types first, and compares nothing once that has failed.
-    let (required, optional): (Vec<_>, Vec<_>) = attributes.partition(|(_, it)| it.is_required);
+    let attributes = Vec::from_iter(all.iter().filter(|(path, _)| path.contains('.')));
     let emulator = Emulator::start(Options::default())?;
     for engine in Engine::BOTH {
-        for batch in optional.chunks(40).chain([&required[..]]) {
+        for batch in attributes.chunks(40) {
             let cases = batch.iter().map(|(path, it)| (path, misspelt(path, it, &all)));
             let cases = Vec::from_iter(cases);
             let calls = cases.iter().map(|(path, (inputs, _))| (*path, inputs.clone()));
@@ -87,6 +84,31 @@ fn a_misspelling_is_found_beside_values_that_are_unknown_or_sensitive() -> Resul
         workspace.configure(&stack("secrets_kms_key"))?;
         let said = workspace.run(&["plan"])?.success()?.text();
         assert!(said.contains("3 to add") && !said.contains("hunter2"), "{said}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_null_element_or_a_wrong_type_gives_one_error_that_names_its_place() -> Result<()> {
+    let cases = [
+        ("node_pools = { a = null }", "`node_pools.a` is null. Leave it out, or make it an object"),
+        ("node_pools = { a = { taints = [null] } }", "`node_pools.a.taints[0]` is null"),
+        ("node_pools = [{}]", "`node_pools` must be a map, but is a list"),
+        (
+            "node_pools = { a = { node_count = \"two\" }, b = {} }",
+            "`node_pools.a.node_count` must be a number, but is a string",
+        ),
+        ("networking = { calico = \"yes\" }", "`networking.calico` must be true or false"),
+    ];
+    let emulator = Emulator::start(Options::default())?;
+    for engine in Engine::BOTH {
+        let workspace = Workspace::new(engine, Provider::Ours, &emulator)?;
+        for (inputs, words) in cases {
+            workspace.configure(&super::day_two::call(super::day_two::MODULE, inputs))?;
+            let errors = errors_in(&workspace.run(&["plan", "-json"])?);
+            let [error] = &errors[..] else { panic!("{engine}, {inputs}: {errors:#?}") };
+            crate::site::assert_says(error["detail"].as_str().unwrap(), &[words]);
+        }
     }
     Ok(())
 }

@@ -127,8 +127,7 @@ fn the_examples_in_the_docs_apply_and_replan_empty() -> Result<()> {
 fn the_module_is_short_and_each_validation_has_a_test() -> Result<()> {
     let module = text_of(module_files()?);
     assert!(module.lines().count() < 1700, "{} lines", module.lines().count());
-    // A misspelling fails in the function that its two conditions call, and has a test of its own.
-    let tested = text_of(files("tests")?).matches("expect_failures").count() + 2;
+    let tested = text_of(files("tests")?).matches("expect_failures").count();
     assert_eq!(module.matches("error_message").count(), tested);
     Ok(())
 }
