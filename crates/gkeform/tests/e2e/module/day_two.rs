@@ -166,7 +166,10 @@ fn a_pod_range_goes_after_its_last_pool_and_never_from_under_one() -> Result<()>
     for engine in Engine::BOTH {
         let (emulator, workspace) = start(engine, &inputs("old", "old"))?;
         workspace.configure(&call(MODULE, &inputs("new", "old")))?;
-        assert_says(&workspace.run(&["plan"])?.failure()?, &["`old`, which the plan removes from its cluster"]);
+        assert_says(
+            &workspace.run(&["plan"])?.failure()?,
+            &["`old`, which the plan removes from its cluster"],
+        );
         workspace.configure(&call(MODULE, &inputs("new", "").replace("pod_range = \"\"", "")))?;
         assert_says(&workspace.run(&["plan"])?.failure()?, &["may be put on pod range `old`"]);
 
@@ -292,6 +295,19 @@ fn a_setting_stays_on_when_it_moves_from_the_extra_fields_to_its_input() -> Resu
         );
     }
     Ok(())
+}
+
+#[test]
+fn a_default_that_returns_when_an_extra_field_is_removed_is_no_override() -> Result<()> {
+    let extra = r#"extra_api_fields = jsonencode({
+        binaryAuthorization = { evaluationMode = "PROJECT_SINGLETON_POLICY_ENFORCE" }
+    })"#;
+    let (emulator, workspace) = start(Engine::Tofu, extra)?;
+    workspace.configure(&call(MODULE, ""))?;
+    let said = workspace.run(&["apply", "-auto-approve"])?.success()?.text();
+    assert!(!said.contains("GKE overrides"), "{said}");
+    assert_eq!(emulator.clusters()[0]["binaryAuthorization"]["evaluationMode"], "DISABLED");
+    workspace.assert_empty_plan()
 }
 
 #[test]
