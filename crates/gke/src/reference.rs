@@ -79,7 +79,9 @@ fn group(api: &str, table: &Table) -> String {
 }
 
 fn section(text: &mut String, table: &Table, arguments: Vec<&Argument>) {
-    text.push_str("\n| Name | Type | If left out | API field | If changed |\n|---|---|---|---|---|\n");
+    text.push_str(
+        "\n| Name | Type | If left out | API field | If changed |\n|---|---|---|---|---|\n",
+    );
     let mut pending: Vec<(&Argument, Option<&Argument>)> =
         arguments.into_iter().rev().map(|a| (a, None)).collect();
     while let Some((argument, list)) = pending.pop() {

@@ -196,7 +196,10 @@ fn resource_limit_type(cluster: Reader) {
     for kind in resource_limits(cluster).map(|limit| limit.at("resourceType")) {
         let name = kind.str();
         if !is_known_resource(name) && could_be_accelerator(name) {
-            kind.report(format!("{name:?} is not a resource that this version of gkeform knows."), RESOURCES);
+            kind.report(
+                format!("{name:?} is not a resource that this version of gkeform knows."),
+                RESOURCES,
+            );
         }
     }
 }

@@ -150,7 +150,10 @@ fn the_users_values_take_the_place_of_made_up_ones() -> Result<()> {
     assert_eq!(outputs(&folder)?, serde_json::json!([made_up[0], "2", "mine"]));
 
     for (text, cause) in [
-        ("- type: data.external\n  values: { results: hunter2 }", "not an attribute of data.external"),
+        (
+            "- type: data.external\n  values: { results: hunter2 }",
+            "not an attribute of data.external",
+        ),
         ("- type: data.external\n  values: { result: hunter2 }", "not of that attribute's type"),
         ("- type: data.external\n  values: hunter2", "entry 1 is malformed"),
         ("data.external: hunter2", "it is not a list"),

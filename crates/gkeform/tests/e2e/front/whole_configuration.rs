@@ -109,7 +109,10 @@ fn a_new_key_and_a_pool_that_the_last_apply_deleted_both_apply() -> Result<()> {
         (0, &json!("CREATE_NODE_POOL")),
         "{report:#}"
     );
-    assert!(report["findings"].to_string().contains("is assumed to have been deleted"), "{report:#}");
+    assert!(
+        report["findings"].to_string().contains("is assumed to have been deleted"),
+        "{report:#}"
+    );
     Ok(())
 }
 

@@ -56,7 +56,10 @@ impl Running {
         })?;
         let log = self.log()?;
         assert_eq!(self.child.wait()?.code(), Some(1), "{log}");
-        assert!(log.contains("GKE has confirmed that it is gone") && log.contains("It was stopped"), "{log}");
+        assert!(
+            log.contains("GKE has confirmed that it is gone") && log.contains("It was stopped"),
+            "{log}"
+        );
         assert!(log.contains("The redacted recording is in"), "{log}");
         assert_eq!(self.project.cluster_names(), [""; 0]);
         assert_eq!(self.project.emulator.journal().operations.len(), 2);

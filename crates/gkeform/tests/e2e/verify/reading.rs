@@ -50,7 +50,11 @@ fn it_sends_only_reads_and_finds_nothing_wrong_with_what_we_know() -> Result<()>
 
     let output = project.command(&[])?.succeed()?;
     assert!(output.stdout.contains("read 2 clusters and 3 pools"), "{}", output.stdout);
-    assert!(output.stdout.ends_with("Clean: gkeform found no difference between GKE and what it expects.\n"));
+    assert!(
+        output
+            .stdout
+            .ends_with("Clean: gkeform found no difference between GKE and what it expects.\n")
+    );
     assert!(project.requests.lock().unwrap().len() > 4);
     assert_eq!(project.writes(), [""; 0]);
     assert_eq!(project.workspace.proxy().refused(), [""; 0]);

@@ -229,7 +229,11 @@ impl User<'_> {
                 self.apply(&Config::new(), &mut run, notice, None).await?;
             }
             // A deposed pool stays while its successor is broken, and goes after the next apply.
-            if run.errors().iter().any(|error| !error.contains("the pool that replaces it is healthy")) {
+            if run
+                .errors()
+                .iter()
+                .any(|error| !error.contains("the pool that replaces it is healthy"))
+            {
                 return Err(format!("the destroy fails: {:?}", run.errors()));
             }
             return Ok(Some("step: destroy"));
