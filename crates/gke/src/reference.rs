@@ -30,7 +30,7 @@ fn page(introduction: &str, table: &Table) -> String {
         section(&mut text, table, vec![block]);
     }
     sources(&mut text, table);
-    text.push_str("\n## API fields that have no argument\n\nThese fields of the GKE API have no argument, for the reason given. Output-only and deprecated fields are not listed, and have an attribute only if the official provider has one.\n\n| API field | Reason |\n|---|---|\n");
+    text.push_str("\n## API fields that have no argument\n\nThese fields of the GKE API have no argument, for the reason given. An output-only or deprecated field has an attribute only if the official provider has one.\n\n| API field | Reason |\n|---|---|\n");
     let mut exclusions: Vec<_> =
         table.exclusions.iter().map(|(api, reason)| (group(api, table), *reason)).collect();
     exclusions.sort();
