@@ -3,6 +3,7 @@
 use super::report::{
     BrokenRule, Cleanup, Loss, LostValue, Outcome, Report, Resource, TrialReport, Verdict,
 };
+use crate::terminal::{BAD, GOOD, MIND};
 use serde_json::json;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -48,7 +49,12 @@ pub fn render(report: &Report, format: Format) -> String {
         add_section("Why the trial ended early".into(), Vec::from_iter(trial.ended_early.clone()));
         text += &format!("\n{}\n", cleanup(trial.cleanup));
     }
-    format!("{text}\n{}\n", conclusion(report))
+    let style = match report.outcome() {
+        Outcome::Clean => GOOD,
+        Outcome::Findings | Outcome::Incomplete => MIND,
+        Outcome::ClusterLeft => BAD,
+    };
+    format!("{text}\n{style}{}{style:#}\n", conclusion(report))
 }
 
 fn findings(resource: &Resource) -> Vec<String> {
@@ -79,12 +85,12 @@ fn broken_rule(verb: &str, BrokenRule { rule, field, summary }: &BrokenRule) -> 
 fn assumptions(trial: &TrialReport) -> Vec<String> {
     let mut lines = Vec::new();
     for assumption in &trial.assumptions {
-        let verdict = match assumption.verdict {
-            Verdict::Holds => "holds",
-            Verdict::DoesNotHold => "does not hold",
-            Verdict::CouldNotTell => "could not tell",
+        let (verdict, style) = match assumption.verdict {
+            Verdict::Holds => ("holds", GOOD),
+            Verdict::DoesNotHold => ("does not hold", BAD),
+            Verdict::CouldNotTell => ("could not tell", MIND),
         };
-        lines.push(format!("{verdict:<16}{}: {}", assumption.id, assumption.claim));
+        lines.push(format!("{style}{verdict:<16}{style:#}{}: {}", assumption.id, assumption.claim));
         if assumption.verdict != Verdict::Holds && !assumption.note.is_empty() {
             lines.push(format!("{:<16}{}", "", assumption.note));
         }

@@ -59,7 +59,10 @@ fn of_pool(outcome: &Outcome, pool: &Pool, successor: Option<&Pool>) -> Finding 
     let mut path = own.map_or_else(|| pool.path(), first_forced);
     let (check, how) = match (own, pool.fate()) {
         (Some(resource), _) if resource.action().is_replacement() => {
-            details.push(order_of(resource).into());
+            // No order of its own can save a pool whose cluster is deleted first.
+            if outcome.cluster.resource.is_none_or(|it| it.action() != Action::DeleteThenCreate) {
+                details.push(order_of(resource).into());
+            }
             details.extend(successor.and_then(|new| smaller_start(pool, new)));
             (&checks::POOL_REPLACED, "as the pool is replaced")
         }

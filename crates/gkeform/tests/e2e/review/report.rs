@@ -65,6 +65,7 @@ fn a_replaced_cluster_takes_the_pools_that_the_plan_shows_as_unchanged() -> Resu
             "The apply deletes web first, and only then stops.",
         ],
     );
+    assert!(!report.contains("create_before_destroy"), "no order saves the pool: {report}");
     assert_eq!(code, Some(3));
     // The emulator bears out the last of these.
     site.workspace.run(&["apply", "saved.tfplan"])?.failure()?;
