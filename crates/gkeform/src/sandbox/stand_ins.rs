@@ -90,7 +90,7 @@ pub fn start(
         }
     }
     Front::start(fronted, settings).context(problem(
-        "the sandbox cannot stand in for the providers",
+        "the sandbox cannot start the providers",
         "run with TF_LOG=debug to see what the provider wrote; `gkeform sandbox init` installs it anew",
     ))
 }
@@ -123,9 +123,9 @@ pub fn tell(ledger: &Ledger, disarmed: &Disarmed, given: &GivenValues, succeeded
     note("the sandbox ignores the provider's", &disarmed.ignored_arguments);
     note("the sandbox skips the provisioners of", &disarmed.provisioners);
     if succeeded {
-        note("nothing in this command fits", &unused(ledger, given));
+        note("nothing in this command used", &unused(ledger, given));
     }
-    note("the sandbox stood in for", &ledger.stood_in);
+    note("the sandbox made up the answers for", &ledger.stood_in);
     if !succeeded && !ledger.stood_in.is_empty() {
         say("hint: if a made-up value is the cause, give your own with `--values FILE`");
     }

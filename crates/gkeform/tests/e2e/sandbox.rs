@@ -384,6 +384,6 @@ fn kubernetes_stays_on_for_a_test_that_uses_the_dns_endpoint() -> Result<()> {
     folder.write("main.tftest.hcl", check)?;
     folder.sandbox(&["--kubernetes", "validate"])?.succeed()?;
     let tested = folder.sandbox(&["--allow=hashicorp/kubernetes", "test"])?.succeed()?.text();
-    assert!(tested.contains("1 passed, 0 failed") && !tested.contains("stood in"), "{tested}");
+    assert!(tested.contains("1 passed, 0 failed") && !tested.contains("made up"), "{tested}");
     Ok(())
 }

@@ -199,7 +199,7 @@ impl Input<'_> {
         rehearsal.stood_in = ledger.stood_in.iter().cloned().collect();
         if rehearsal.succeeded {
             for unused in stand_ins::unused(&ledger, given) {
-                say(format_args!("note: nothing in this rehearsal fits {unused}"));
+                say(format_args!("note: nothing in this rehearsal used {unused}"));
             }
         } else {
             rehearsal.refused_hosts = cloud.refused_hosts();

@@ -48,7 +48,7 @@ pub fn add(
     let Some(drawing) = draw_graph()?.filter(|drawing| drawing.contains(" -> ")) else {
         rehearsal
             .incomplete
-            .push("stand-ins gave values, and no graph tells what uses them".into());
+            .push("some values were made up, and gkeform could not work out what uses them".into());
         return Ok(());
     };
 

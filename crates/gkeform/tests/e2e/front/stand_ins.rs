@@ -96,7 +96,7 @@ fn a_platform_applies_plans_empty_changes_and_is_destroyed() -> Result<()> {
         let last = applied.stderr.lines().last().unwrap_or_default();
         assert_eq!(
             last,
-            "note: the sandbox stood in for data.google_secret_manager_secret_version, \
+            "note: the sandbox made up the answers for data.google_secret_manager_secret_version, \
              data.google_sql_database_instance, data.kubernetes_secret_v1, \
              ephemeral.kubernetes_token_request_v1, google_compute_global_address, \
              google_kms_crypto_key, google_kms_key_ring, google_sql_database_instance, \
