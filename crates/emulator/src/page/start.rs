@@ -46,7 +46,7 @@ pub fn render(world: &World, address: &str) -> Markup {
             h2 { "Try a configuration of your own" }
             p {
                 "The steps above are for an empty folder. In a folder that manages real "
-                "infrastructure, run this command instead. It starts an emulator of its own and "
+                "infrastructure, run this command instead, in another terminal. It starts an emulator of its own and "
                 "leaves your real state alone."
             }
             pre { "gkeform sandbox apply" }

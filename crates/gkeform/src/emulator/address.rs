@@ -10,6 +10,12 @@ pub fn parse_address(text: &str) -> Result<SocketAddr, String> {
     if let Ok(port) = text.trim_start_matches(':').parse::<u16>() {
         return Ok((Ipv4Addr::LOCALHOST, port).into());
     }
+    // Browsers take these names for this machine, but the system's resolver may not know them.
+    if let Some((_, port)) = text.split_once(".localhost:")
+        && let Ok(port) = port.parse::<u16>()
+    {
+        return Ok((Ipv4Addr::LOCALHOST, port).into());
+    }
     // `localhost` may resolve to both families. IPv4 is chosen because not every client tries both.
     let addresses = text.to_socket_addrs().unwrap_or_default();
     match addresses.min_by_key(SocketAddr::is_ipv6) {

@@ -8,12 +8,12 @@ use crate::{
     problem::problem,
     terminal::{Progress, print, say},
 };
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use gkeform_emulator::{Command, Fault, FaultKind, Journal, Speed, parse_duration};
 use gkeform_model::emulator::ADDRESS_VARIABLE;
 use serde_json::Value;
 use std::{
-    net::{SocketAddr, TcpStream},
+    net::{Ipv4Addr, SocketAddr, TcpStream},
     time::Duration,
 };
 
@@ -29,8 +29,9 @@ pub enum Action {
     /// Print shell commands that send every request of Terraform, OpenTofu and gcloud to the emulator, or to a refusal
     #[command(after_help = format!("Example:\n  eval \"$(gkeform emulator env)\"\n\n{}", environment::ADVICE))]
     Env {
-        #[command(flatten)]
-        target: Target,
+        /// Where the emulator listens
+        #[arg(long, value_name = "ADDR", env = ADDRESS_VARIABLE, default_value = DEFAULT_ADDRESS)]
+        at: String,
     },
     /// Move the emulator's clock forward, so that operations end and automatic upgrades happen
     #[command(after_help = "Example:\n  gkeform emulator advance 90d")]
@@ -157,7 +158,7 @@ fn parse_fault(text: &str) -> Result<Option<FaultKind>, String> {
 
 pub async fn run(action: &Action) -> Result<()> {
     let (command, target) = match action {
-        Action::Env { target } => return print_environment(target.at),
+        Action::Env { at } => return print_environment(at),
         Action::Advance { time, target } => {
             (time.map_or(Command::FinishOperations, Command::Advance), target)
         }
@@ -226,10 +227,17 @@ impl Target {
     }
 }
 
-/// It prints even if no emulator is running. Otherwise `eval` would leave the shell as it was, and
-/// the user's next apply would go to Google.
-fn print_environment(address: SocketAddr) -> Result<()> {
+/// It prints even if the address is wrong or no emulator is running. Otherwise `eval` would leave
+/// the shell as it was, and the user's next apply would go to Google.
+fn print_environment(at: &str) -> Result<()> {
+    let parsed = parse_address(at);
+    // Nothing can listen on port 0.
+    let address = parsed.clone().unwrap_or((Ipv4Addr::LOCALHOST, 0).into());
     print(&environment::exports(address)?)?;
+    if let Err(hint) = parsed {
+        let message = format!("`{at}` is not an address, so these lines make every request fail");
+        bail!(problem(message, hint));
+    }
     let address = environment::reachable(address);
     if TcpStream::connect_timeout(&address, Duration::from_secs(1)).is_err() {
         say(format_args!(

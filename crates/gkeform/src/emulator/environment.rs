@@ -7,15 +7,11 @@ use std::{
     net::{Ipv4Addr, Ipv6Addr, SocketAddr},
 };
 
-/// Against the emulator, a real state's resources seem to be gone, and an apply would write that
-/// down. In a workspace of its own, Terraform never opens the real state.
-const WORKSPACE: &str = "gkeform-emulator";
-
 /// What a user has to know before pasting the commands.
 pub const ADVICE: &str = "\
 In that shell, every request goes to the emulator or is refused, so run `terraform init` first.
 State is kept apart, in the workspace gkeform-emulator. For a folder that has a backend, use
-`gkeform sandbox` instead.";
+`gkeform sandbox` in another shell instead.";
 
 /// An address at which a client reaches an emulator that listens on `address`.
 pub fn reachable(mut address: SocketAddr) -> SocketAddr {
@@ -34,7 +30,7 @@ pub fn exports(address: SocketAddr) -> Result<String> {
     let mut variables = loopback::redirections(&format!("http://{address}"), address);
     variables.insert("CLOUDSDK_AUTH_ACCESS_TOKEN".into(), loopback::TOKEN.into());
     variables.insert("GOOGLE_IMPERSONATE_SERVICE_ACCOUNT".into(), String::new());
-    variables.insert("TF_WORKSPACE".into(), WORKSPACE.into());
+    variables.insert("TF_WORKSPACE".into(), loopback::WORKSPACE.into());
     // The user's own gcloud settings may name another proxy, and `get-credentials` would write over
     // the kubeconfig entry of a real cluster with the same name.
     let own = env::home_dir().unwrap_or_default().join(".cache/gkeform/emulator");

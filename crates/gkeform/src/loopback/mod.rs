@@ -10,6 +10,10 @@ use std::{collections::BTreeMap, ffi::OsString, fs, net::SocketAddr, path::Path}
 /// The access token that stands in for the user's credentials.
 pub const TOKEN: &str = "gkeform-sandbox-token";
 
+/// The workspace of a shell that is pointed at an emulator. There a real state's resources would seem
+/// to be gone, and an apply would write that down.
+pub const WORKSPACE: &str = "gkeform-emulator";
+
 /// The file in the stand-in home folder that kubectl reads.
 pub const KUBECONFIG: &str = "kubeconfig";
 
@@ -111,6 +115,11 @@ pub fn redirections(url: &str, proxy: SocketAddr) -> BTreeMap<String, String> {
         set(name, value);
     }
     variables
+}
+
+/// `TF_WORKSPACE`, unless `gkeform emulator env` has set it and not the user.
+pub fn users_workspace() -> Option<String> {
+    std::env::var("TF_WORKSPACE").ok().filter(|name| name != WORKSPACE)
 }
 
 /// Those variables of this process whose names are `wanted`.

@@ -26,7 +26,7 @@ Example:
   terraform plan -out=tfplan
   gkeform review tfplan --fail-on replacement
 
-The exit code is 3 if GKE would refuse the plan or --fail-on matches, 1 if the plan cannot be read,
+The exit code is 3 if the apply would fail or --fail-on matches, 1 if the plan cannot be read,
 and 0 otherwise.";
 
 /// The arguments of `gkeform review`.

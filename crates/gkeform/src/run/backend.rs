@@ -60,7 +60,7 @@ impl Backend {
             return None;
         }
         let setting = |name: &str| self.settings[name].as_str().filter(|text| !text.is_empty());
-        let own = match workspace_in(&line.data()).as_str() {
+        let own = match workspace_in(&line.data(), std::env::var("TF_WORKSPACE").ok()).as_str() {
             "default" => PathBuf::from(setting("path").unwrap_or(STATE_FILE)),
             name => [setting("workspace_dir").unwrap_or("terraform.tfstate.d"), name, STATE_FILE]
                 .iter()

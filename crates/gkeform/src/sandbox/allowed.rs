@@ -3,7 +3,14 @@
 use super::arguments::Invocation;
 use crate::{problem::problem, providers::short_source};
 use anyhow::{Result, ensure};
-use std::{collections::BTreeSet, fs, path::Path};
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+};
+
+/// The note on a saved plan has a dot, the plan's name, and this.
+const NOTE_ENDING: &str = ".allowed";
 
 pub struct Allowed(BTreeSet<String>);
 
@@ -37,7 +44,7 @@ impl Allowed {
         let names = Vec::from_iter(self.0.iter().map(String::as_str)).join(",");
         let note_of = |plan: &str| {
             outputs.join(format!(
-                ".{}.allowed",
+                ".{}{NOTE_ENDING}",
                 Path::new(plan).file_name().unwrap_or_default().display()
             ))
         };
@@ -57,4 +64,17 @@ impl Allowed {
         }
         Ok(())
     }
+}
+
+/// Each saved plan in `outputs`, and the note on it.
+pub fn saved_plans_and_notes(outputs: &Path) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(outputs)? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        if let Some(plan) = name.strip_prefix('.').and_then(|it| it.strip_suffix(NOTE_ENDING)) {
+            found.extend([outputs.join(plan), outputs.join(&name)]);
+        }
+    }
+    found.retain(|path| path.is_file());
+    Ok(found)
 }

@@ -11,7 +11,7 @@ use gkeform_emulator::{Emulator, Options};
 use std::{ffi::OsString, fs, path::PathBuf};
 
 /// Variables of the user that the engine still gets. They say where to build, and give no access.
-const PASSED_ON: [&str; 11] = [
+const PASSED_ON: [&str; 10] = [
     "CLOUDSDK_COMPUTE_REGION",
     "CLOUDSDK_COMPUTE_ZONE",
     "CLOUDSDK_CORE_PROJECT",
@@ -22,7 +22,6 @@ const PASSED_ON: [&str; 11] = [
     "GOOGLE_PROJECT",
     "GOOGLE_REGION",
     "GOOGLE_ZONE",
-    "TF_WORKSPACE",
 ];
 
 /// The official provider asks this host who it is on every run, and goes on without an answer.
@@ -66,6 +65,9 @@ impl Cloud {
                 || ["TF_VAR_", "TF_LOG"].iter().any(|prefix| name.starts_with(prefix))
                 || settings.keep_env.iter().any(|kept| kept == name)
         });
+        if let Some(workspace) = loopback::users_workspace() {
+            environment.insert("TF_WORKSPACE".into(), workspace.into());
+        }
         let kept_home = environment.remove_entry(std::ffi::OsStr::new("HOME"));
         environment.extend(loopback::environment(&emulator.url(), &proxy, &folder.home())?);
         environment.extend(kept_home);

@@ -173,7 +173,7 @@ impl<'a> Engine<'a> {
         let data = self.folder.engine_data();
         let own_lock = data.join(LOCK_FILE);
         if Product::of_lock_file(&data) == Some(Product::OpenTofu)
-            && Product::of_program(&self.program) == Product::Terraform
+            && Product::Terraform.is(&self.program, &self.folder.real)
         {
             hand_states_to_terraform(self.folder)?;
         }

@@ -1,7 +1,7 @@
 //! `.gkeform/`: everything that the sandbox keeps, in the hands of one command at a time.
 
 use super::processes::{MARK, Processes};
-use crate::{config, engine::workspace_in, problem::problem, terminal::Progress};
+use crate::{config, engine::workspace_in, loopback, problem::problem, terminal::Progress};
 use anyhow::{Context, Result, ensure};
 use std::{
     fs::{self, DirBuilder, File},
@@ -64,7 +64,11 @@ impl Folder {
         // The watchdog removes this folder. An earlier run's is still there if the machine stopped,
         // or if the watchdog was killed too.
         _ = fs::remove_dir_all(&scratch);
-        Ok(Self { processes: Processes::watched(lock, &scratch)?, real, own })
+        let folder = Self { processes: Processes::watched(lock, &scratch)?, real, own };
+        if folder.state_files()?.is_empty() {
+            fs::write(folder.mark_of_nothing_real(), "")?;
+        }
+        Ok(folder)
     }
 
     /// Removed when the command ends, so that no link to the user's files stays for others to follow.
@@ -91,7 +95,7 @@ impl Folder {
 
     /// The state of the workspace that is selected in the sandbox.
     pub fn state_file(&self) -> PathBuf {
-        match workspace_in(&self.engine_data()).as_str() {
+        match workspace_in(&self.engine_data(), loopback::users_workspace()).as_str() {
             "default" => self.state().join("terraform.tfstate"),
             name => self.state().join(name).join("terraform.tfstate"),
         }
@@ -107,9 +111,10 @@ impl Folder {
         Ok(files)
     }
 
-    /// A file that is there if a command has acted under `--allow` since the last reset.
-    pub fn mark_of_real_things(&self) -> PathBuf {
-        self.own.join("has-real-things")
+    /// A file that is there for as long as the state is known to hold nothing that `--allow` has
+    /// made real.
+    pub fn mark_of_nothing_real(&self) -> PathBuf {
+        self.own.join("nothing-real")
     }
 
     pub fn home(&self) -> PathBuf {

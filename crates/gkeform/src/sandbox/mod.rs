@@ -165,8 +165,10 @@ fn run_engine(Args { engine_args, settings, unprotect, .. }: &Args) -> Result<Ex
     }
     let cloud = Cloud::start(options, &folder, settings)?;
     let is_acting = invocation.configures_providers();
-    if !allowed.is_empty() && ["apply", "import"].contains(&invocation.command.as_str()) {
-        fs::write(folder.mark_of_real_things(), "")?;
+    let mark = folder.mark_of_nothing_real();
+    let adds_to_state = ["apply", "import"].contains(&invocation.command.as_str());
+    if adds_to_state && !allowed.is_empty() && mark.exists() {
+        fs::remove_file(mark)?;
     }
     let job = if is_test {
         Job::Test

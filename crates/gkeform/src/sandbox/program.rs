@@ -24,10 +24,9 @@ pub enum Product {
 }
 
 impl Product {
-    /// What a program is, going by its file's name.
-    pub fn of_program(path: &Path) -> Self {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if name.contains("terraform") { Self::Terraform } else { Self::OpenTofu }
+    /// Whether `program` says that it is this one. Its file may have any name.
+    pub fn is(self, program: &Path, folder: &Path) -> bool {
+        version_of(program, &[], folder).starts_with(self.name())
     }
 
     /// The one that wrote the lock file in `folder`, if that shows.
@@ -170,14 +169,20 @@ fn fits(program: &Path, required: &str, folder: &Path) -> bool {
     if required.is_empty() {
         return true;
     }
-    // A version manager's shim picks the version by the folder, and needs the user's variables.
-    let mut command = Command::new(program);
-    command.args(["version", "-json"]).current_dir(folder).stdin(Stdio::null());
-    command.env_clear().envs(loopback::inherited(|name| !name.starts_with("TF_")));
-    let Ok(output) = command.env("CHECKPOINT_DISABLE", "1").output() else { return false };
-    let answer: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
+    let answer = version_of(program, &["-json"], folder);
+    let answer: Value = serde_json::from_str(&answer).unwrap_or_default();
     let version = answer["terraform_version"].as_str();
     version.is_some_and(|version| meets(version, required) != Some(false))
+}
+
+/// What the command `version` prints, or nothing if `program` cannot run.
+fn version_of(program: &Path, flags: &[&str], folder: &Path) -> String {
+    // A version manager's shim picks the version by the folder, and needs the user's variables.
+    let mut command = Command::new(program);
+    command.arg("version").args(flags).current_dir(folder).stdin(Stdio::null());
+    command.env_clear().envs(loopback::inherited(|name| !name.starts_with("TF_")));
+    let printed = command.env("CHECKPOINT_DISABLE", "1").output().map(|output| output.stdout);
+    String::from_utf8_lossy(&printed.unwrap_or_default()).into_owned()
 }
 
 #[cfg(test)]

@@ -1,30 +1,33 @@
 //! `gkeform sandbox reset`: back to an empty state and an empty emulator.
 
-use super::folder::{self, Folder};
+use super::{
+    allowed,
+    folder::{self, Folder},
+};
 use crate::{engine::SELECTED_WORKSPACE, terminal::say};
 use anyhow::{Context, Result};
 use std::{fs, path::Path};
 
-/// Deletes all that the sandbox of the folder `real` keeps, but for the providers and modules that
-/// it has downloaded.
+/// Empties the sandbox of the folder `real`. Its downloads stay, and so do logs and the other files
+/// that the user has asked for.
 pub fn run(real: &Path) -> Result<()> {
     if real.is_dir() && !real.join(folder::NAME).exists() {
         say("This folder has no sandbox, so there is nothing to reset.");
         return Ok(());
     }
     let folder = Folder::open(real)?;
-    if folder.mark_of_real_things().exists() {
+    if !folder.mark_of_nothing_real().exists() {
         set_state_aside(&folder)?;
     }
-    for path in [
+    let mut paths = vec![
         folder.state(),
         folder.emulator_data(),
         folder.engine_data().join(SELECTED_WORKSPACE),
         folder.kubernetes_programs(),
-        folder.outputs(),
         folder.home(),
-        folder.mark_of_real_things(),
-    ] {
+    ];
+    paths.extend(allowed::saved_plans_and_notes(&folder.outputs())?);
+    for path in paths {
         let Ok(found) = fs::symlink_metadata(&path) else { continue };
         let removed =
             if found.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) };
@@ -42,7 +45,7 @@ fn set_state_aside(folder: &Folder) -> Result<()> {
         .keep();
     fs::rename(folder.state(), &place).context("cannot set the sandbox's state aside")?;
     say(format_args!(
-        "warning: this sandbox has run with --allow, and a reset does not destroy what that made real\n\
+        "warning: this sandbox may have run with --allow, and a reset does not destroy what that made real\n\
          hint: the state that lists it is kept in {}",
         place.display()
     ));

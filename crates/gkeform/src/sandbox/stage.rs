@@ -5,7 +5,7 @@
 
 use super::folder;
 use crate::{
-    config::{Edit, File, Module},
+    config::{Edit, File, MODULE_FILES, Module, TEST_FILES},
     engine::{DATA, lock::LOCK_FILE},
 };
 use anyhow::{Context, Result};
@@ -129,10 +129,11 @@ pub fn state_settings(file: &File) -> Vec<Edit> {
     settings.map(|setting| setting.erase.clone()).collect()
 }
 
-/// Whether the engine would read or write this by itself.
+/// Whether this is a state, or something that the engine would read or write by itself.
 fn is_private(name: &str) -> bool {
-    let state_endings = [".tfstate", ".backup", ".tfstate.d", ".tfstate.lock.info"];
-    let is_state = name.contains(".tfstate") && state_endings.iter().any(|it| name.ends_with(it));
+    // A copy of a state may have any ending, but a file of the configuration has to be seen.
+    let endings = [&MODULE_FILES[..], &TEST_FILES, &[".tfvars", ".tfvars.json"]].concat();
+    let is_state = name.contains(".tfstate") && !endings.iter().any(|it| name.ends_with(it));
     is_state || [folder::NAME, DATA, LOCK_FILE, "crash.log"].contains(&name)
 }
 

@@ -181,7 +181,7 @@ fn what_is_not_emulated_is_stood_in_for_and_no_secret_is_printed() -> Result<()>
             "pool web: 1 node recreated",
             "UPGRADE_NODES on pool jobs of cluster main in us-central1-a (config.machineType, about",
             "Modelled duration, not measured on GKE",
-            "Types simulated by stand-ins:\n  data.terraform_remote_state\n  kubernetes_namespace_v1\n",
+            "Types whose answers the sandbox made up:\n  data.terraform_remote_state\n  kubernetes_namespace_v1\n",
             "Provisioners skipped:\n  module.pool.terraform_data.hook\n",
         ] {
             assert!(text.contains(part), "no {part:?} in:\n{text}");

@@ -9,13 +9,13 @@ use std::fs;
 fn it_applies_whatever_the_files_and_folders_are_called() -> Result<()> {
     let name = "a ${b} %{c} \"d\" $${e}";
     let text = "variable \"v\" {}\n\
-        resource \"terraform_data\" \"this\" { input = \"${var.v} ${file(\"a.tfstate.txt\")}\" }\n\
+        resource \"terraform_data\" \"this\" { input = \"${var.v} ${file(\"old.tf/a.txt\")}\" }\n\
         output \"o\" { value = terraform_data.this.output }";
     for engine in Engine::BOTH {
         let workspace = Site::on(engine, Provider::Ours)?.workspace;
         workspace.write(&format!("{name}/main.tf"), text)?;
         workspace.write(&format!("{name}/remote.tfstate.auto.tfvars"), "v = \"one\"")?;
-        workspace.write(&format!("{name}/a.tfstate.txt"), "two")?;
+        workspace.write(&format!("{name}/old.tf/a.txt"), "two")?;
         workspace.write(&format!("{name}/old.tf/main.tf"), "not HCL")?;
         let chdir = format!("-chdir={name}");
         workspace.sandbox(&[&chdir, "apply", "-auto-approve"])?.succeed()?;
@@ -46,7 +46,9 @@ fn a_reset_empties_the_sandbox_and_nothing_else() -> Result<()> {
     sandbox("workspace new other")?;
     sandbox("apply -auto-approve")?;
     sandbox("plan -out=old")?;
-    sandbox("reset")?;
+    workspace.write(".gkeform/out/generated.tf", "")?;
+    assert!(!sandbox("reset")?.contains("warning"));
+    assert!(workspace.dir().join(".gkeform/out/generated.tf").exists());
     assert!(workspace.sandbox(&["apply", "old"])?.capture()?.failure()?.contains("not a plan"));
     // A cluster that was left in the emulator would make this create fail.
     let said = sandbox("apply -auto-approve")?;

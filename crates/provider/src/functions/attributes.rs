@@ -11,7 +11,7 @@ pub fn function() -> Function {
         name: NAME,
         summary: "Returns true if `written` fits the type of `typed`. Otherwise it fails, and names \
                   each misspelt attribute, each value of the wrong type, and each null element \
-                  where an object or a collection belongs.",
+                  where an object belongs.",
         parameters: vec![
             Parameter { name: "written", accepts: Accepts::AnyValue },
             Parameter { name: "typed", accepts: Accepts::AnyType },
@@ -68,14 +68,13 @@ fn compare(written: &Value, ty: &Value, path: &str, mistakes: &mut Vec<String>) 
     }
 }
 
-/// A null attribute gets its default, but a null element stays null, and no module can look into it.
+/// A null attribute gets its default, but a null element stays null, and no module can read the
+/// attributes of that.
 fn compare_element(written: &Value, ty: &Value, path: &str, mistakes: &mut Vec<String>) {
-    let kind = parts(ty).0;
-    match wanted_instead(written, kind) {
-        Some(wanted) if written.is_null() && !["number", "bool"].contains(&kind) => {
-            mistakes.push(format!("`{path}` is null. Leave it out, or make it {wanted}"));
-        }
-        _ => compare(written, ty, path, mistakes),
+    if written.is_null() && parts(ty).0 == "object" {
+        mistakes.push(format!("`{path}` is null. Leave it out, or make it an object"));
+    } else {
+        compare(written, ty, path, mistakes);
     }
 }
 
@@ -176,6 +175,8 @@ mod tests {
     fn what_the_engine_converts_is_no_mistake() {
         let pool = json!({"disk": {"size_gb": "50", "type": 1}, "spot": "true"});
         assert!(mistakes(&json!({"a": pool})).is_empty());
+        let lists = Value::from(&json!(["map", ["list", "string"]]));
+        assert_eq!(check(&Value::from(&json!({"a": null})), &lists), Ok(true.into()));
         assert_eq!(check(&Value::Unknown, &"bool".into()), Ok(true.into()));
         assert_eq!(check(&"anything".into(), &Value::Null), Ok(true.into()));
     }

@@ -148,3 +148,21 @@ impl Settings<'_> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_block_has_each_argument_that_is_read_here_and_only_plain_names() {
+        let block = &crate::settings::schema::SCHEMA.block;
+        let names = Vec::from_iter(block.attributes.keys().chain(block.blocks.keys()));
+        for read in CONNECTION.iter().chain(ENDPOINTS.iter().map(|(name, _)| name)) {
+            assert!(names.iter().any(|name| name == read), "{read}");
+        }
+        let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
+        for name in names {
+            assert!(name.chars().all(is_plain), "{name}");
+        }
+    }
+}

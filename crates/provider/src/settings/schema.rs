@@ -40,8 +40,11 @@ pub static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         .block("external_credentials", NestedBlock::new(Nesting::List, external_credentials))
         .attribute("impersonate_service_account", text("A service account to act as."))
         .attribute(
-            "The chain of service accounts through which `impersonate_service_account` is reached.",
-            texts("The accounts that lead to it."),
+            "impersonate_service_account_delegates",
+            texts(
+                "The chain of service accounts through which `impersonate_service_account` is \
+                 reached.",
+            ),
         )
         .attribute("scopes", texts("The OAuth scopes to ask for."))
         .attribute("universe_domain", text("The domain of a cloud other than googleapis.com."))

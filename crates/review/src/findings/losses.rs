@@ -59,7 +59,7 @@ fn of_pool(outcome: &Outcome, pool: &Pool, successor: Option<&Pool>) -> Finding 
     let mut path = own.map_or_else(|| pool.path(), first_forced);
     let (check, how) = match (own, pool.fate()) {
         (Some(resource), _) if resource.action().is_replacement() => {
-            // No order of its own can save a pool whose cluster is deleted first.
+            // If the cluster is deleted first, `create_before_destroy` on the pool would not help.
             if outcome.cluster.resource.is_none_or(|it| it.action() != Action::DeleteThenCreate) {
                 details.push(order_of(resource).into());
             }

@@ -82,7 +82,10 @@ impl Outline {
                     "Data sources that clusters use, taken from the state and not read again",
                     rehearsal.read_from_state.iter().map(quoted),
                 ),
-                plain("Types simulated by stand-ins", rehearsal.stood_in.iter().map(quoted)),
+                plain(
+                    "Types whose answers the sandbox made up",
+                    rehearsal.stood_in.iter().map(quoted),
+                ),
                 plain("Provisioners skipped", rehearsal.skipped_provisioners.iter().map(quoted)),
             ]);
         }

@@ -2,6 +2,7 @@
 
 use crate::{
     engine::{DATA, workspace_in},
+    loopback,
     problem::problem,
     providers::{BETA_SOURCE, SOURCE, short_source},
     sandbox::{
@@ -29,7 +30,7 @@ impl StateCopy {
     pub fn new(document: Value, folder: &Path) -> Result<Self> {
         let data = folder
             .join(env::var_os("TF_DATA_DIR").filter(|it| !it.is_empty()).unwrap_or(DATA.into()));
-        let workspace = workspace_in(&data);
+        let workspace = workspace_in(&data, loopback::users_workspace());
         ensure!(
             Path::new(&workspace).file_name().is_some_and(|name| *name == *workspace),
             problem(

@@ -67,7 +67,8 @@ fn the_sandboxs_state_follows_a_change_of_program() -> Result<()> {
     let method = format!("filesystem_mirror {{\npath = {mirror:?}\ninclude = [{own:?}]\n}}");
     workspace.write("only.tfrc", &format!("provider_installation {{\n{method}\n}}\n"))?;
     workspace.set_env("TF_CLI_CONFIG_FILE", workspace.dir().join("only.tfrc"));
-    let said = sandbox(&workspace, &Engine::BOTH, "--engine terraform apply -auto-approve")?;
+    std::os::unix::fs::symlink(Engine::Terraform.path()?, workspace.dir().join("tf"))?;
+    let said = sandbox(&workspace, &Engine::BOTH, "--engine ./tf apply -auto-approve")?;
     assert_says(&said, &["No changes."]);
 
     workspace.remove_env("TF_CLI_CONFIG_FILE");

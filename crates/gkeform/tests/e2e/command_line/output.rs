@@ -126,5 +126,9 @@ fn the_environment_is_printed_even_if_no_emulator_runs() -> Result<()> {
     let output = super::gkeform(&format!("emulator env --at {stopped}"))?.succeed()?;
     assert!(output.stdout.contains(&format!("export HTTPS_PROXY=http://{stopped}\n")));
     assert!(output.stderr.starts_with("warning: no emulator answers"), "{}", output.stderr);
+
+    let output = super::gkeform("emulator env --at nowhere")?.capture()?;
+    assert!(output.stdout.contains("export HTTPS_PROXY=http://127.0.0.1:0\n"));
+    assert!(output.failure()?.contains("`nowhere` is not an address"));
     Ok(())
 }

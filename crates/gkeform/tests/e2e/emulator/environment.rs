@@ -76,3 +76,12 @@ fn it_refuses_as_a_proxy_and_as_the_metadata_server() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn the_sandbox_keeps_its_own_workspace_in_that_shell() -> Result<()> {
+    let (real, emulator) = (Site::new()?, Emulator::start(Options::default())?);
+    real.workspace.configure(&cluster("initial_node_count = 1"))?;
+    real.workspace.sandbox(&["apply", "-auto-approve"])?.succeed()?;
+    pasted(&real, &emulator, "gkeform sandbox --engine tofu plan -detailed-exitcode")?.success()?;
+    Ok(())
+}

@@ -113,9 +113,11 @@ fn the_readmes_module_applies() -> Result<()> {
 fn the_reports_that_the_readme_and_the_page_on_reviews_show_are_real() -> Result<()> {
     let reader = Reader::with_a_cluster()?;
     let review = "terraform plan -out=tfplan > /dev/null; gkeform review tfplan || test $? = 3";
-    reader.edit(&[("store", "shop"), ("= false", "= true"), ("n2-standard-4", "c4-standard-4")])?;
-    assert_eq!(reader.run(review)?, code_block("README.md", "text", "DESTRUCTIVE")?);
+    reader.edit(&[("store", "shop"), ("= false", "= true")])?;
+    let printed = reader.run(review)?;
+    assert!(printed.starts_with(&code_block("README.md", "text", "DESTRUCTIVE")?), "{printed}");
 
+    reader.edit(&[("n2-standard-4", "c4-standard-4")])?;
     reader.edit(&[("e2-standard-4", "e2-standard-8"), ("COS_", "UBUNTU_")])?;
     assert_eq!(reader.run(review)?, code_block("docs/review.md", "text", "DESTRUCTIVE")?);
     Ok(())

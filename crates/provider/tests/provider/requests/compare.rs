@@ -114,7 +114,7 @@ pub fn differences(official: &[Request], ours: &[Request]) -> BTreeSet<String> {
             None => _ = found.insert(format!("{}: official call", theirs.title())),
         }
     }
-    found.extend(unpaired.iter().map(|mine| format!("{}: our call", mine.title())));
+    found.extend(unpaired.iter().map(|mine| format!("{}: gkeform call", mine.title())));
     found
 }
 
@@ -134,7 +134,7 @@ fn compare(prefix: &str, official: &Json, ours: &Json, found: &mut BTreeSet<Stri
             return theirs.iter().zip(mine).for_each(|(a, b)| compare(prefix, a, b, found));
         }
         (_, Json::Null) => "official only",
-        (Json::Null, _) => "ours only",
+        (Json::Null, _) => "gkeform only",
         _ => "other value",
     };
     found.insert(format!("{}: {how}", &prefix[..prefix.len() - 1]));
