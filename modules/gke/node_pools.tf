@@ -42,6 +42,11 @@ resource "google_container_node_pool" "this" {
 
   lifecycle {
     create_before_destroy = true
+
+    precondition {
+      condition     = alltrue([for gpu in each.value.gpu[*] : gpu.type != null && gpu.type != ""])
+      error_message = "The pool ${each.key} has a gpu with no type. Give gpu.type, or set the whole of gpu to null."
+    }
   }
 
   node_locations    = each.value.zones

@@ -5,6 +5,11 @@ variable "project" {
   description = "The id of the project."
   type        = string
   nullable    = false
+
+  validation {
+    condition     = var.project != ""
+    error_message = "project is empty. The module does not fall back to a default."
+  }
 }
 
 variable "name" {
@@ -17,24 +22,44 @@ variable "location" {
   description = "A region for a regional cluster, or a zone for a zonal one."
   type        = string
   nullable    = false
+
+  validation {
+    condition     = var.location != ""
+    error_message = "location is empty. The module does not fall back to a default."
+  }
 }
 
 variable "network" {
   description = "The name of the VPC network, or its full id for a Shared VPC."
   type        = string
   nullable    = false
+
+  validation {
+    condition     = var.network != ""
+    error_message = "network is empty. The module does not fall back to a default."
+  }
 }
 
 variable "subnetwork" {
   description = "The name of the nodes' subnet, or its full id for a Shared VPC."
   type        = string
   nullable    = false
+
+  validation {
+    condition     = var.subnetwork != ""
+    error_message = "subnetwork is empty. The module does not fall back to a default."
+  }
 }
 
 variable "node_service_account" {
   description = "The email of the account that nodes run as, unless a pool names another."
   type        = string
   nullable    = false
+
+  validation {
+    condition     = var.node_service_account != ""
+    error_message = "node_service_account is empty. The module does not fall back to a default."
+  }
 }
 
 variable "autopilot" {
@@ -48,6 +73,11 @@ variable "zones" {
   description = "The zones in which nodes run. A zonal cluster always has nodes in its own zone as well."
   type        = set(string)
   default     = null
+
+  validation {
+    condition     = alltrue([for zone in coalesce(var.zones, toset([])) : zone != null])
+    error_message = "zones holds a null. Leave it out."
+  }
 }
 
 variable "description" {

@@ -13,6 +13,11 @@ use std::{
 /// The limit for a file that is parsed whole.
 pub const SIZE_LIMIT: u64 = 512 << 20;
 
+/// What a message calls `path`.
+pub fn name_of(path: &Path) -> String {
+    if path == "-" { "standard input".into() } else { path.display().to_string() }
+}
+
 /// The bytes of `path`, or of standard input for `-`.
 ///
 /// # Errors

@@ -65,10 +65,15 @@ pub(crate) const COMPUTE_NAME: Grammar = Grammar {
     accepts: |text| is_rfc1035(text, 63),
 };
 
+/// Whether a pool's name may be made of these characters, whatever its length.
+pub fn is_pool_name(text: &str) -> bool {
+    is_rfc1035(text, usize::MAX)
+}
+
 pub(crate) const POOL_NAME: Grammar = Grammar {
     name: "pool name",
     form: "lowercase letters, digits and hyphens, with a letter first and no hyphen last",
-    accepts: |text| is_rfc1035(text, usize::MAX),
+    accepts: is_pool_name,
 };
 
 pub(crate) const CLOUD_LABEL_KEY: Grammar = Grammar {

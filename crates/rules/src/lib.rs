@@ -21,4 +21,5 @@ pub mod versions;
 pub use catalog::{Topic, keep_unlike_pools, rule, rules, topics};
 pub use check::{Input, check_cluster, check_pool, check_service};
 pub use finding::{Finding, Refusal, Severity};
+pub use grammar::is_pool_name;
 pub use rule::{Evidence, Outcome, Rule, Scope, Source};

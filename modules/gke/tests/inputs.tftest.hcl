@@ -110,3 +110,73 @@ run "autopilot_without_workload_identity" {
 
   expect_failures = [google_container_cluster.this]
 }
+
+run "an_empty_project" {
+  command = plan
+
+  variables {
+    project = ""
+  }
+
+  expect_failures = [var.project]
+}
+
+run "an_empty_location" {
+  command = plan
+
+  variables {
+    location = ""
+  }
+
+  expect_failures = [var.location]
+}
+
+run "an_empty_network" {
+  command = plan
+
+  variables {
+    network = ""
+  }
+
+  expect_failures = [var.network]
+}
+
+run "an_empty_subnetwork" {
+  command = plan
+
+  variables {
+    subnetwork = ""
+  }
+
+  expect_failures = [var.subnetwork]
+}
+
+run "an_empty_node_service_account" {
+  command = plan
+
+  variables {
+    node_service_account = ""
+  }
+
+  expect_failures = [var.node_service_account]
+}
+
+run "a_null_zone" {
+  command = plan
+
+  variables {
+    zones = [null]
+  }
+
+  expect_failures = [var.zones]
+}
+
+run "a_gpu_with_no_type" {
+  command = plan
+
+  variables {
+    node_pools = { ml = { machine_type = "n1-standard-4", gpu = { type = null } } }
+  }
+
+  expect_failures = [google_container_node_pool.this]
+}

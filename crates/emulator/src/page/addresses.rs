@@ -56,6 +56,7 @@ fn range(used: &RangeUse, cluster: &ClusterName) -> Markup {
                     (neighbours(clusters, cluster))
                 }
                 "."
+                @if total.share > Some(1.0) { " These nodes do not fit. The emulator has started them all the same, but GKE would have run out of addresses." }
                 @if total.share.is_none() { " The emulator does not know the size of this range, so it cannot say how full it is." }
             }
         }

@@ -17,8 +17,12 @@ const LATEST: usize = 5;
 pub fn of_all_clusters(world: &World, link: &Link) -> Markup {
     let text = link.view.search();
     let search = Search::new(text);
-    let is_found = |Operation { record, .. }: &&Operation| {
-        let more = [record.pool.as_deref().unwrap_or_default(), &record.operation_type];
+    let is_found = |operation: &&Operation| {
+        let record = &operation.record;
+        let pool = record.pool.as_deref().unwrap_or_default();
+        let mut more = vec![pool, &record.operation_type, status(operation).1];
+        // Every id holds the word "operation" and many digits, so only a whole one counts.
+        more.extend((text.trim() == record.name).then_some(record.name.as_str()));
         search.fit(&record.cluster, &more).is_some()
     };
     let found: Vec<_> = newest_first(world).filter(is_found).collect();
@@ -87,6 +91,7 @@ fn table(operations: &[&Operation], now: Timestamp) -> Markup {
 
 fn row(operation: &Operation, now: Timestamp) -> Markup {
     let record = &operation.record;
+    let (class, label) = status(operation);
     let is_cancelled = operation.was_cancelled();
     // From the moment of a cancellation, the counts are those of the nodes that were reached.
     let effects = record.effects(record.done || is_cancelled);
@@ -96,7 +101,7 @@ fn row(operation: &Operation, now: Timestamp) -> Markup {
                 a href=(link::to_cluster(&record.cluster)) { (record.target()) }
                 small { (record.cluster.project) " · " span.place { (record.cluster.location) } }
             }
-            td { (status(operation)) }
+            td { span.badge.(class) { (label) } }
             td.whole.what {
                 span title=(record.name) { (record.operation_type) }
                 @if record.method.is_none() { ", begun by GKE" }
@@ -109,16 +114,16 @@ fn row(operation: &Operation, now: Timestamp) -> Markup {
     }
 }
 
-fn status(operation: &Operation) -> Markup {
+/// The style and the text of an operation's badge.
+fn status(operation: &Operation) -> (&'static str, &'static str) {
     let record = &operation.record;
-    let (class, label) = match (record.done, operation.was_cancelled()) {
+    match (record.done, operation.was_cancelled()) {
         (false, false) => ("busy", "Running"),
         (false, true) => ("busy", "Cancelling"),
         (true, true) => ("quiet", "Cancelled"),
         (true, false) if record.error.is_some() => ("bad", "Failed"),
         (true, false) => ("good", "Done"),
-    };
-    html! { span.badge.(class) { (label) } }
+    }
 }
 
 /// The time on the emulator's clock, and the model's time for GKE where the speed makes it differ.

@@ -185,6 +185,15 @@ pub fn check_new(config: &Value, root: &Path) -> Vec<Diagnostic> {
         let problem = Diagnostic::error("`name_prefix` is too long").detail(detail);
         problems.push(problem.at(root.attr("name_prefix")));
     }
+    // The rules see no name until the apply has made one, and by then an old pool may be gone.
+    if let Some(prefix) = prefix.filter(|it| !gkeform_rules::is_pool_name(&format!("{it}0"))) {
+        let detail = format!(
+            "A pool's name cannot begin with {prefix:?}. Use lowercase letters, digits and \
+             hyphens, with a letter first. In gkeform's module, the prefix is the pool's key."
+        );
+        let problem = Diagnostic::error("`name_prefix` gives a name that GKE refuses");
+        problems.push(problem.detail(detail).at(root.attr("name_prefix")));
+    }
     let is_set = |name| config.get(name).as_i64().is_some_and(|count| count != 0);
     if is_set("node_count") && is_set("initial_node_count") {
         let detail = "Both give the new pool's size. Keep `node_count` if every apply should \

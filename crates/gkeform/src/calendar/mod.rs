@@ -6,6 +6,7 @@ mod outlook;
 mod sources;
 
 use crate::{
+    input,
     problem::problem,
     terminal::{print, print_coloured},
 };
@@ -69,7 +70,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         let hint = "pass a saved plan, or the output of `terraform state pull` or `gcloud container clusters describe`";
         ensure!(
             !found.is_empty(),
-            problem(format!("{} holds no GKE cluster", file.display()), hint)
+            problem(format!("{} holds no GKE cluster", input::name_of(file)), hint)
         );
         for (cluster, policy) in found {
             let calendar = Calendar::from_policy(&policy).with_context(|| {

@@ -3,15 +3,17 @@
 use crate::loopback;
 use anyhow::Result;
 use std::{
+    collections::BTreeMap,
     env,
     net::{Ipv4Addr, Ipv6Addr, SocketAddr},
 };
 
 /// What a user has to know before pasting the commands.
 pub const ADVICE: &str = "\
-In that shell, every request goes to the emulator or is refused, so run `terraform init` first.
-State is kept apart, in the workspace gkeform-emulator. For a folder that has a backend, use
-`gkeform sandbox` in another shell instead.";
+In that shell, every request for Google goes to the emulator or is refused. Downloads are refused
+too, so run `terraform init` first. State goes to a workspace of its own, gkeform-emulator.
+Provisioners and other providers still act on this machine, so work in a scratch folder. In a
+folder that manages anything real, use `gkeform sandbox` from another shell instead.";
 
 /// An address at which a client reaches an emulator that listens on `address`.
 pub fn reachable(mut address: SocketAddr) -> SocketAddr {
@@ -27,7 +29,11 @@ pub fn reachable(mut address: SocketAddr) -> SocketAddr {
 /// server, and refuses in both roles.
 pub fn exports(address: SocketAddr) -> Result<String> {
     let address = reachable(address);
-    let mut variables = loopback::redirections(&format!("http://{address}"), address);
+    let mut variables = BTreeMap::new();
+    for name in loopback::inherited(may_lead_past_the_proxy).into_keys() {
+        variables.insert(name.to_string_lossy().into_owned(), String::new());
+    }
+    variables.extend(loopback::redirections(&format!("http://{address}"), address));
     variables.insert("CLOUDSDK_AUTH_ACCESS_TOKEN".into(), loopback::TOKEN.into());
     variables.insert("GOOGLE_IMPERSONATE_SERVICE_ACCOUNT".into(), String::new());
     variables.insert("TF_WORKSPACE".into(), loopback::WORKSPACE.into());
@@ -43,4 +49,12 @@ pub fn exports(address: SocketAddr) -> Result<String> {
         lines += &format!("export {name}={}\n", shlex::try_quote(&value)?);
     }
     Ok(lines)
+}
+
+/// Whether a variable of the user's could name a tunnel on this machine, for which clients use no proxy.
+fn may_lead_past_the_proxy(name: &str) -> bool {
+    let starts = ["KUBE_", "HELM_KUBE", "CLOUDSDK_API_ENDPOINT_OVERRIDES_"];
+    let is_address =
+        starts.iter().any(|start| name.starts_with(start)) || name.ends_with("_CUSTOM_ENDPOINT");
+    is_address && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }

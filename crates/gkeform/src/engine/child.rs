@@ -14,8 +14,12 @@ use std::{
 use tokio::signal::unix::{SignalKind, signal};
 
 /// Runs `command` to its end, and tells `started` its process id. Signals go on to the child, and
-/// leave this process running.
-pub fn run(command: &mut Command, started: impl FnOnce(u32) -> Result<()>) -> Result<ExitStatus> {
+/// leave this process running. `interrupted` hears of each Ctrl-C.
+pub fn run(
+    command: &mut Command,
+    started: impl FnOnce(u32) -> Result<()>,
+    mut interrupted: impl FnMut(),
+) -> Result<ExitStatus> {
     // A terminal sends Ctrl-C to the child as well as to us. We must not forward it then,
     // because a second interrupt aborts the engine.
     let has_terminal = File::open("/dev/tty").is_ok();
@@ -34,8 +38,12 @@ pub fn run(command: &mut Command, started: impl FnOnce(u32) -> Result<()>) -> Re
                 return Ok(status);
             }
             let forward = tokio::select! {
+                biased;
+                _ = interrupt.recv() => {
+                    interrupted();
+                    (!has_terminal).then_some(Signal::SIGINT)
+                }
                 _ = ended.recv() => None,
-                _ = interrupt.recv() => (!has_terminal).then_some(Signal::SIGINT),
                 _ = terminate.recv() => Some(Signal::SIGTERM),
             };
             if let Some(signal) = forward {

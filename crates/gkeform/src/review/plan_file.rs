@@ -14,6 +14,9 @@ use std::path::Path;
 
 const SIZE_LIMIT: u64 = 2 << 30;
 
+/// Where `gkeform sandbox plan -out` puts a plan.
+const SANDBOX_PLANS: &str = ".gkeform/out";
+
 /// A plan, and what only a saved one has.
 pub struct PlanFile {
     /// What `show -json` tells of it.
@@ -32,6 +35,12 @@ pub struct PlanFile {
 /// It cannot be read, is over 2 GiB, or is anything else.
 pub fn read(path: &Path) -> Result<PlanFile> {
     ensure!(path == "-" || !path.is_dir(), refusal(path, "is a folder", mistakes::HOW_TO_PLAN));
+    let in_sandbox = Path::new(SANDBOX_PLANS).join(path.file_name().unwrap_or_default());
+    if path != "-" && !path.exists() && in_sandbox.is_file() {
+        let hint =
+            format!("to review the plan that the sandbox saved, pass {}", in_sandbox.display());
+        bail!(refusal(path, "does not exist", &hint));
+    }
     parse(&input::read_bytes(path, SIZE_LIMIT)?, path)
 }
 
@@ -67,9 +76,5 @@ pub fn unusable(path: &Path, error: &ReadError) -> Problem {
 }
 
 fn refusal(path: &Path, what: &str, hint: &str) -> Problem {
-    problem(format!("{} {what}", name_of(path)), hint)
-}
-
-fn name_of(path: &Path) -> String {
-    if path == "-" { "standard input".into() } else { path.display().to_string() }
+    problem(format!("{} {what}", input::name_of(path)), hint)
 }

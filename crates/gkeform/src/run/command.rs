@@ -89,9 +89,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         return turn_into(engine);
     };
     let plan = Unsealed::at(&file)?;
-    let status = child::run(&mut engine, |engine| {
-        fronts.start(&line, &origin, Some(Saving { engine, plan: plan.clone() }))
-    })?;
+    let start_fronts =
+        |engine| fronts.start(&line, &origin, Some(Saving { engine, plan: plan.clone() }));
+    let status = child::run(&mut engine, start_fronts, || ())?;
     let failed =
         || problem(format!("cannot save {}", file.display()), "free some space, and plan again");
     let is_sealed = plan.seal().inspect_err(|_| plan.discard()).with_context(failed)?;

@@ -124,6 +124,17 @@ impl Invocation {
                 ),
             )
         };
+        ensure!(
+            !["terraform", "tofu"].contains(&command),
+            problem(
+                format!(
+                    "`{command}` is not needed here, since the sandbox starts the program itself"
+                ),
+                format!(
+                    "write `gkeform sandbox plan`, or `gkeform sandbox --engine {command} plan`"
+                )
+            )
+        );
         ensure!(ACTING.contains(&command) || QUIET.contains(&command), refuse(command));
         for word in &self.words {
             match (command, word) {

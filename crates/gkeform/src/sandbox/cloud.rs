@@ -4,10 +4,11 @@ use super::{folder::Folder, log};
 use crate::{
     emulator::Behaviour,
     loopback::{self, Environment, Proxy},
+    problem::problem,
     terminal::{Progress, say},
 };
-use anyhow::{Context, Result};
-use gkeform_emulator::{Emulator, Options};
+use anyhow::{Context, Result, anyhow};
+use gkeform_emulator::{Emulator, Error, Options};
 use std::{ffi::OsString, fs, path::PathBuf};
 
 /// Variables of the user that the engine still gets. They say where to build, and give no access.
@@ -30,7 +31,7 @@ const IDENTITY_HOST: &str = "openidconnect.googleapis.com";
 #[derive(clap::Args)]
 pub struct Settings {
     /// The program to run: terraform, tofu or a path [default: the one that the folder's lock file and required_version call for]
-    #[arg(long, value_name = "PROGRAM", env = "GKEFORM_ENGINE")]
+    #[arg(long, value_name = "PROGRAM", env = "GKEFORM_ENGINE", value_hint = clap::ValueHint::CommandName)]
     pub engine: Option<OsString>,
     /// Let a provider, a resource's provisioners or a terraform_remote_state read act for real
     #[arg(long, value_name = "NAME", env = "GKEFORM_ALLOW", value_delimiter = ',')]
@@ -58,7 +59,13 @@ pub struct Cloud {
 impl Cloud {
     pub fn start(options: Options, folder: &Folder, settings: &Settings) -> Result<Self> {
         let _progress = Progress::show("Starting the emulator");
-        let emulator = Emulator::start(options).context("cannot start the emulator")?;
+        let emulator = Emulator::start(options).map_err(|error| match error {
+            Error::DamagedData { .. } => anyhow!(error).context(problem(
+                "cannot open the sandbox's clusters",
+                "run `gkeform sandbox reset` to start again from nothing",
+            )),
+            _ => anyhow!(error).context("cannot start the emulator"),
+        })?;
         let proxy = Proxy::start().context("cannot start the proxy")?;
         let mut environment = loopback::inherited(|name| {
             PASSED_ON.contains(&name)

@@ -114,6 +114,10 @@ impl<'a> Engine<'a> {
             .env_clear()
             .envs(environment)
             .env_remove("TF_DATA_DIR");
+        // Neither engine heeds this variable by itself.
+        if std::env::var_os("NO_COLOR").is_some_and(|it| !it.is_empty()) {
+            command.env("TF_CLI_ARGS", "-no-color");
+        }
         command
     }
 
@@ -219,7 +223,7 @@ impl<'a> Engine<'a> {
         if !self.folder.processes.run(&mut command)?.success() {
             let failure = problem(
                 format!("`{} init` failed in the sandbox", self.name()),
-                "correct what it reports above, and run the command again",
+                "correct what it reports above. If the configuration needs another program or version, name that with --engine",
             );
             return Err(match fs::read_to_string(errors) {
                 Ok(errors) => anyhow!("{}", errors.trim()).context(failure),

@@ -62,6 +62,7 @@ needs no credentials.";
 /// The arguments of `gkeform sandbox`.
 #[derive(clap::Args)]
 #[command(subcommand_negates_reqs = true, disable_help_subcommand = true, after_help = EXAMPLES)]
+#[command(arg_required_else_help = true)]
 pub struct Args {
     #[command(flatten)]
     settings: Settings,
@@ -189,6 +190,16 @@ fn run_engine(Args { engine_args, settings, unprotect, .. }: &Args) -> Result<Ex
     if is_acting {
         cloud.name_refused_hosts();
         stand_ins::tell(&front.ledger(), &disarmed, &given, status.success());
+    }
+    if let Some(name) = invocation.values("out").last().and_then(|it| Path::new(it).file_name())
+        && folder.outputs().join(name).is_file()
+    {
+        let name = name.display();
+        say(format_args!(
+            "note: this plan is the sandbox's own. Apply it with `gkeform sandbox apply {name}`, \
+             or review it with `gkeform review {}`",
+            invocation.folder.join(format!("{}/out/{name}", folder::NAME)).display()
+        ));
     }
     if destroys && !unprotect && !status.success() {
         say("hint: if protection is the cause, `gkeform sandbox --unprotect destroy` lifts it");

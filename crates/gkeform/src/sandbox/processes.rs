@@ -3,8 +3,8 @@
 //! A killed process can do nothing for its children. So a watchdog waits on a pipe, which closes
 //! however the sandbox ends, and then kills every process that carries this run's mark.
 
-use crate::engine::child;
-use anyhow::{Context, Result};
+use crate::{engine::child, terminal::say};
+use anyhow::{Context, Result, ensure};
 use std::{
     env,
     ffi::OsString,
@@ -51,7 +51,20 @@ impl Processes {
 
     /// Runs `command` to its end. An interrupted engine needs the emulator while it winds down.
     pub fn run(&self, command: &mut Command) -> Result<ExitStatus> {
-        child::run(command.envs([self.mark()]), |_| Ok(()))
+        child::run(command.envs([self.mark()]), |_| Ok(()), || ())
+    }
+
+    /// The same for a command whose output the user does not see. Ctrl-C is answered at once, and is
+    /// an error here, so that nothing goes on as if the command had failed by itself.
+    pub fn run_unseen(&self, command: &mut Command) -> Result<ExitStatus> {
+        let mut was_interrupted = false;
+        let answer = || {
+            was_interrupted = true;
+            say("Stopping. Press Ctrl-C again to stop at once.");
+        };
+        let status = child::run(command.envs([self.mark()]), |_| Ok(()), answer)?;
+        ensure!(!was_interrupted, "the command was interrupted");
+        Ok(status)
     }
 }
 

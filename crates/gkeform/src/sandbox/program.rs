@@ -11,6 +11,7 @@ use crate::{
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 use std::{
+    collections::HashSet,
     ffi::OsStr,
     path::{Path, PathBuf},
     process::{Command, Stdio},
@@ -116,11 +117,13 @@ fn called_for(folder: &Path) -> Result<(PathBuf, String)> {
         )),
     };
 
-    // If neither version fits, the first program's own error tells that best.
-    let required = required_versions(folder);
-    if !fits(&first, &required, folder) && fits(&second, &required, folder) {
-        let reason = format!("{} does not meet required_version \"{required}\"", wanted.command());
-        return Ok((second, reason));
+    let required = required_versions(folder, wanted);
+    if !fits(&first, &required, folder) {
+        let unmet = format!("required_version \"{required}\"");
+        if fits(&second, &required_versions(folder, wanted.other()), folder) {
+            return Ok((second, format!("{} does not meet {unmet}", wanted.command())));
+        }
+        return Ok((first, format!("neither terraform nor tofu meets {unmet}")));
     }
     match wish {
         Some((_, reason)) => Ok((first, reason)),
@@ -141,22 +144,55 @@ fn wish_of(folder: &Path) -> Option<(Product, String)> {
     (!files.is_empty()).then(|| (Product::OpenTofu, "only OpenTofu reads .tofu files".into()))
 }
 
-/// The root module's `required_version` settings, joined by commas. A file that cannot be read is
-/// reported when the sandbox is set up.
-fn required_versions(folder: &Path) -> String {
-    let mut files = Module::read(folder, &MODULE_FILES).unwrap_or_default().files;
-    files.sort_by_key(|file| is_override(file.name()));
+/// The `required_version` settings that `product` finds in the root module and in the local modules
+/// that it calls, joined by commas.
+fn required_versions(root: &Path, product: Product) -> String {
+    let (mut waiting, mut seen) = (vec![root.to_owned()], HashSet::new());
     let mut required = Vec::new();
-    for file in &files {
+    while let Some(folder) = waiting.pop() {
+        if !folder.canonicalize().is_ok_and(|real| seen.insert(real)) {
+            continue;
+        }
+        let module = module_as_read_by(product, &folder);
+        required.extend(required_by(&module));
+        let sources = module.all("module").flat_map(|call| call.all("source"));
+        let local = sources.filter_map(|it| it.literal.as_deref()).filter(|it| it.starts_with('.'));
+        waiting.extend(local.map(|source| folder.join(source)));
+    }
+    required.join(", ")
+}
+
+/// Its override files come last. A file that cannot be read is reported when the sandbox is set up.
+fn module_as_read_by(product: Product, folder: &Path) -> Module {
+    let endings =
+        if product == Product::Terraform { &[".tf", ".tf.json"][..] } else { &MODULE_FILES };
+    let mut module = Module::read(folder, endings).unwrap_or_default();
+    if product == Product::OpenTofu {
+        module.files.retain(|file| !has_tofu_twin(&file.path));
+    }
+    module.files.sort_by_key(|file| is_override(file.name()));
+    module
+}
+
+/// OpenTofu reads `a.tofu` in place of `a.tf`.
+fn has_tofu_twin(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let Some((start, end)) = name.rsplit_once(".tf") else { return false };
+    ["", ".json"].contains(&end) && path.with_file_name(format!("{start}.tofu{end}")).is_file()
+}
+
+fn required_by(module: &Module) -> Vec<String> {
+    let mut required = Vec::new();
+    for file in &module.files {
         let blocks = file.items.iter().filter(|block| block.name == "terraform");
         let settings = blocks.flat_map(|block| block.all("required_version"));
-        let own: Vec<_> = settings.filter_map(|setting| setting.literal.as_deref()).collect();
+        let own: Vec<_> = settings.filter_map(|setting| setting.literal.clone()).collect();
         if is_override(file.name()) && !own.is_empty() {
             required.clear();
         }
         required.extend(own);
     }
-    required.join(", ")
+    required
 }
 
 fn is_override(name: &Path) -> bool {
@@ -210,8 +246,21 @@ mod tests {
         let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
         write("b.tf", "terraform { required_version = \">= 1.5\" }");
         write("c.tf.json", r#"{"terraform": {"required_version": "< 2"}}"#);
-        assert_eq!(required_versions(folder.path()), ">= 1.5, < 2");
+        assert_eq!(required_versions(folder.path(), Product::Terraform), ">= 1.5, < 2");
         write("a_override.tf", "terraform { required_version = \"1.9.0\" }");
-        assert_eq!(required_versions(folder.path()), "1.9.0");
+        assert_eq!(required_versions(folder.path(), Product::Terraform), "1.9.0");
+    }
+
+    #[test]
+    fn local_modules_count_and_each_program_reads_its_own_files() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+        fs::create_dir(folder.path().join("m")).unwrap();
+        write("main.tf", "module \"m\" { source = \"./m\" }");
+        write("m/loop.tf", "module \"root\" { source = \"../\" }");
+        write("m/v.tf", "terraform { required_version = \">= 1.13\" }");
+        write("m/v.tofu", "terraform { required_version = \">= 1.8\" }");
+        assert_eq!(required_versions(folder.path(), Product::Terraform), ">= 1.13");
+        assert_eq!(required_versions(folder.path(), Product::OpenTofu), ">= 1.8");
     }
 }

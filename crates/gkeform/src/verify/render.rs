@@ -1,7 +1,8 @@
 //! The report, for people and for programs.
 
 use super::report::{
-    BrokenRule, Cleanup, Loss, LostValue, Outcome, Report, Resource, TrialReport, Verdict,
+    BrokenRule, Cleanup, ENDPOINT_VARIABLE, Loss, LostValue, Outcome, Report, Resource,
+    TrialReport, Verdict,
 };
 use crate::terminal::{BAD, GOOD, MIND};
 use serde_json::json;
@@ -28,6 +29,11 @@ pub fn render(report: &Report, format: Format) -> String {
         count(pools, "pool"),
         report.api_version,
     );
+    if report.custom_endpoint {
+        text += &format!(
+            "{MIND}{ENDPOINT_VARIABLE} is set. If it names an emulator, this report says nothing about GKE.{MIND:#}\n"
+        );
+    }
     let mut add_section = |title: String, lines: Vec<String>| {
         if !lines.is_empty() {
             text += &format!("\n{title}:\n  {}\n", lines.join("\n  "));

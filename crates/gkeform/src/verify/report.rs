@@ -2,12 +2,16 @@
 
 use gkeform_model::{ApiVersion, Target, api};
 use serde::Serialize;
-use std::{collections::BTreeSet, process::ExitCode};
+use std::{collections::BTreeSet, env, process::ExitCode};
+
+pub const ENDPOINT_VARIABLE: &str = "GOOGLE_CONTAINER_CUSTOM_ENDPOINT";
 
 #[derive(Serialize)]
 pub struct Report {
     pub gkeform_version: &'static str,
     pub api_version: &'static str,
+    /// The answers came from an address that the environment names, which may be an emulator's.
+    pub custom_endpoint: bool,
     /// The revision of the discovery documents that the model was made from.
     pub model_revision: &'static str,
     pub missing_locations: Vec<String>,
@@ -39,6 +43,7 @@ impl Report {
         Self {
             gkeform_version: env!("CARGO_PKG_VERSION"),
             api_version: api_version.as_str(),
+            custom_endpoint: env::var_os(ENDPOINT_VARIABLE).is_some_and(|it| !it.is_empty()),
             model_revision: api::REVISION,
             missing_locations,
             resources: Vec::new(),

@@ -10,8 +10,8 @@ pub fn function() -> Function {
     Function {
         name: NAME,
         summary: "Returns true if `written` fits the type of `typed`. Otherwise it fails, and names \
-                  each misspelt attribute, each value of the wrong type, and each null element \
-                  where an object belongs.",
+                  each misspelt attribute, each value of the wrong type, each null in a list, and \
+                  each null in a map of objects.",
         parameters: vec![
             Parameter { name: "written", accepts: Accepts::AnyValue },
             Parameter { name: "typed", accepts: Accepts::AnyType },
@@ -44,12 +44,16 @@ fn compare(written: &Value, ty: &Value, path: &str, mistakes: &mut Vec<String>) 
     match kind {
         "list" | "set" => {
             for (index, item) in written.items().iter().enumerate() {
-                compare_element(item, inner, &format!("{path}[{index}]"), mistakes);
+                let place = format!("{path}[{index}]");
+                if item.is_null() {
+                    mistakes.push(format!("`{place}` is null. Leave it out"));
+                }
+                compare(item, inner, &place, mistakes);
             }
         }
         "map" => {
             for (key, value) in written.entries() {
-                compare_element(value, inner, &below(key), mistakes);
+                compare_entry(value, inner, &below(key), mistakes);
             }
         }
         "object" => {
@@ -68,9 +72,9 @@ fn compare(written: &Value, ty: &Value, path: &str, mistakes: &mut Vec<String>) 
     }
 }
 
-/// A null attribute gets its default, but a null element stays null, and no module can read the
+/// A null attribute gets its default, but a null in a map stays null, and no module can read the
 /// attributes of that.
-fn compare_element(written: &Value, ty: &Value, path: &str, mistakes: &mut Vec<String>) {
+fn compare_entry(written: &Value, ty: &Value, path: &str, mistakes: &mut Vec<String>) {
     if written.is_null() && parts(ty).0 == "object" {
         mistakes.push(format!("`{path}` is null. Leave it out, or make it an object"));
     } else {

@@ -59,6 +59,8 @@ impl FromStr for Recurrence {
                 values.split(',').map(|v| v.strip_prefix('+').unwrap_or(v).into()).collect();
             values.sort();
             values.dedup();
+            // Each part is tried here, so that an error quotes it as it was written.
+            with_part(RRule::default(), name, &values).ok_or_else(wrong)?;
             if parts.insert(name.to_owned(), values).is_some() {
                 return Err(wrong());
             }
@@ -98,12 +100,21 @@ impl Recurrence {
                 .ok_or_else(|| RecurrenceError::Part(format!("{name}={}", values.join(","))))?;
         }
         let starts = ["BYHOUR", "BYMINUTE", "BYSECOND"].map(|name| self.part(name).len().max(1));
+        let numbers_a_day = self.part("BYDAY").iter().any(|day| weekday(day).is_none());
+        let has_several_weeks =
+            rule.get_freq() < Frequency::Weekly && self.part("BYWEEKNO").is_empty();
         if self.part("FREQ").is_empty() {
             Err(RecurrenceError::NoFrequency)
         } else if rule.get_freq() > Frequency::Daily {
             Err(RecurrenceError::TooFrequent)
         } else if starts.iter().product::<usize>() > MOST_STARTS_A_DAY {
             Err(RecurrenceError::TooLarge)
+        } else if numbers_a_day && !has_several_weeks {
+            // The crate would drop such a day, and then open a window on every day.
+            Err(RecurrenceError::Combination(
+                "a numbered day such as 1SA needs FREQ=MONTHLY, or FREQ=YEARLY without BYWEEKNO"
+                    .into(),
+            ))
         } else {
             Ok(rule)
         }
@@ -265,10 +276,28 @@ mod tests {
     }
 
     #[test]
+    fn a_numbered_day_needs_a_month_or_a_year() {
+        for rest in ["WEEKLY", "DAILY", "YEARLY;BYWEEKNO=2"] {
+            let parsed = format!("BYDAY=SU,1SA;FREQ={rest}").parse::<Recurrence>();
+            assert!(matches!(parsed, Err(RecurrenceError::Combination(_))), "{rest}");
+        }
+        for rest in ["MONTHLY", "YEARLY"] {
+            assert!(format!("BYDAY=1SA;FREQ={rest}").parse::<Recurrence>().is_ok(), "{rest}");
+        }
+    }
+
+    #[test]
     fn the_wrong_part_is_named() {
-        for part in
-            ["BYDAY=SAT", "BYDAY=XSA", "BYDAY=é", "INTERVAL=0", "BYMONTHDAY=0", "FREQ=DAILY", "X"]
-        {
+        for part in [
+            "BYDAY=SAT",
+            "BYDAY=SA, SU",
+            "BYDAY=XSA",
+            "BYDAY=é",
+            "INTERVAL=0",
+            "BYMONTHDAY=0",
+            "FREQ=DAILY",
+            "X",
+        ] {
             let error = format!("FREQ=WEEKLY;{part}").parse::<Recurrence>().unwrap_err();
             assert_eq!(error, RecurrenceError::Part(part.into()));
         }

@@ -130,7 +130,7 @@ impl Steps<'_> {
         let mut command = self.engine.command(self.environment);
         command.args(words).stdin(Stdio::null());
         command.stdout(File::create(&output)?).stderr(File::create(&errors)?);
-        let status = folder.processes.run(&mut command)?;
+        let status = folder.processes.run_unseen(&mut command)?;
         let text = fs::read_to_string(output)?;
         if status.success() {
             return Ok(Some(text));

@@ -1,11 +1,17 @@
 //! Colour and progress, which only a terminal gets.
 
 use super::*;
+use crate::site::{Site, cluster, with_web};
 use gkeform_testkit::wait_until;
-use nix::pty::{Winsize, openpty};
+use nix::{
+    pty::{Winsize, openpty},
+    sys::signal::{Signal, killpg},
+    unistd::Pid,
+};
 use std::{
     fs::File,
     io::Read,
+    os::unix::process::CommandExt,
     process::{Child, Stdio},
     sync::{Arc, Mutex},
     thread::{self, JoinHandle},
@@ -73,5 +79,34 @@ fn slow_work_shows_a_line_that_is_erased_before_the_result() -> Result<()> {
     let (_, after) = shown.rsplit_once("Reviewing the plan").unwrap();
     let (between, _) = after.split_once("error:").unwrap();
     assert!(between.contains("\x1b[2K"), "{shown:?}");
+    Ok(())
+}
+
+#[test]
+fn no_color_reaches_the_program_that_the_sandbox_runs() -> Result<()> {
+    let mut workspace = Site::new()?.workspace;
+    workspace.configure(&cluster("initial_node_count = 1"))?;
+    workspace.remove_env("TF_CLI_ARGS");
+    workspace.remove_env("NO_COLOR");
+    assert!(workspace.sandbox(&["plan"])?.succeed()?.stdout.contains('\x1b'));
+    workspace.set_env("NO_COLOR", "1");
+    assert!(!workspace.sandbox(&["plan"])?.succeed()?.stdout.contains('\x1b'));
+    Ok(())
+}
+
+#[test]
+fn an_interrupted_rehearsal_says_so_and_gives_no_report() -> Result<()> {
+    let site = Site::new()?;
+    site.apply(&with_web("node_count = 1"))?;
+    site.workspace.configure(&with_web("node_count = 2"))?;
+    let mut command = site.workspace.rehearse(&["--speed", "stepped"])?;
+    command.process_group(0);
+    let terminal = Terminal::start(command)?;
+    wait_until("the apply runs", || Ok(terminal.shown.lock().unwrap().contains("Applying")))?;
+    // As a terminal does, this tells the whole group.
+    killpg(Pid::from_raw(terminal.child.id().try_into()?), Signal::SIGINT)?;
+    let shown = terminal.finish()?;
+    assert!(shown.contains("Stopping.") && shown.contains("was interrupted"), "{shown}");
+    assert!(!shown.contains("rehearsal failed"), "{shown}");
     Ok(())
 }

@@ -93,6 +93,11 @@ fn a_null_element_or_a_wrong_type_gives_one_error_that_names_its_place() -> Resu
     let cases = [
         ("node_pools = { a = null }", "`node_pools.a` is null. Leave it out, or make it an object"),
         ("node_pools = { a = { taints = [null] } }", "`node_pools.a.taints[0]` is null"),
+        (
+            "observability = { logging_components = [null] }",
+            "`observability.logging_components[0]` is null",
+        ),
+        ("node_pools = { web_v2 = {} }", "A pool's name cannot begin with \"web_v2-\""),
         ("node_pools = [{}]", "`node_pools` must be a map, but is a list"),
         (
             "node_pools = { a = { node_count = \"two\" }, b = {} }",

@@ -43,6 +43,19 @@ fn bare_cluster(arguments: &str) -> String {
 }
 
 #[test]
+fn a_prefix_that_gives_a_bad_name_will_fail() -> Result<()> {
+    let config = |prefix: &str| {
+        let arguments = format!("name_prefix = \"{prefix}\"");
+        bare_cluster("") + &pool("web", "node_count = 1").replace("name = \"web\"", &arguments)
+    };
+    let site = official(Engine::Terraform, &config("web-"))?;
+    let (report, code) = report_on(&site, &config("web_v2-"))?;
+    assert_says(&report, &["WILL FAIL", "name_prefix gives a name that GKE refuses"]);
+    assert_eq!(code, Some(3));
+    Ok(())
+}
+
+#[test]
 fn a_replaced_cluster_takes_the_pools_that_the_plan_shows_as_unchanged() -> Result<()> {
     let config = |description: &str| {
         let arguments =
