@@ -146,7 +146,7 @@ fn the_users_values_take_the_place_of_made_up_ones() -> Result<()> {
                  - type: data.external\r\n  values: { result: { k: mine } }\r\n\
                  - type: data.externals\r\n  values: {}\r\n";
     let told = apply_with(given)?.success()?.stderr;
-    assert!(told.contains("fits entry 3 of --values, for data.externals\n"), "{told}");
+    assert!(told.contains("used entry 3 of --values, for data.externals\n"), "{told}");
     assert_eq!(outputs(&folder)?, serde_json::json!([made_up[0], "2", "mine"]));
 
     for (text, cause) in [
