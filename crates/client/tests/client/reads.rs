@@ -53,5 +53,5 @@ async fn listings_are_read_to_their_last_page() {
 
     let endless = Script::answering(vec![page("a", "same")]).await;
     let error = endless.client().zones("p", &planning()).await.unwrap_err();
-    assert!(error.to_string().contains("circle"), "{error}");
+    assert!(error.to_string().contains("pages repeat"), "{error}");
 }
